@@ -1,0 +1,1 @@
+"""One command turns a Markov chain into a captioned lecture video."""

@@ -1,0 +1,1 @@
+"""The mathematics of finite Markov chains, and readers for them."""

@@ -1,0 +1,1 @@
+"""Files, inline text and Python objects to chains."""

@@ -1,0 +1,1 @@
+"""From options to a story, a Manim scene, frames and files."""

@@ -1,0 +1,1 @@
+"""Frames and stories to the files that the user asked for."""

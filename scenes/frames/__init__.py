@@ -1,0 +1,1 @@
+"""Mobjects to pixels, redrawing only what changed."""

@@ -1,0 +1,1 @@
+"""Where things go: panels and diagram geometry. Nothing here imports Manim."""

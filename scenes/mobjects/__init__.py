@@ -1,0 +1,1 @@
+"""Manim mobjects that are set in place from arrays."""

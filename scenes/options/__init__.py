@@ -1,0 +1,1 @@
+"""How options are declared and checked, and those that every scene shares."""

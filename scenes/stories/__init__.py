@@ -1,0 +1,1 @@
+"""Each scene's options, numbers and sentences. Nothing here imports Manim."""
