@@ -1,0 +1,59 @@
+"""The name and colour that each state keeps in every panel."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from markovcore.chain import Chain, Floats
+from markovreel.scenes.style.colors import Color
+from markovreel.scenes.style.theme import DARK, Theme
+
+_LONGEST_IN_A_SENTENCE = 28
+
+
+class Cast:
+    """When there are more states than colours, the most important get them; the rest are grey.
+
+    `importance` is the share of links that lead to a state, unless given.
+    """
+
+    def __init__(
+        self,
+        chain: Chain,
+        theme: Theme = DARK,
+        importance: Floats | None = None,
+        *,
+        always: Sequence[int] = (),
+        colors: Mapping[int, Color] | None = None,
+    ) -> None:
+        self.chain = chain
+        self.theme = theme
+        if importance is None:
+            importance = np.bincount(chain.targets, chain.probabilities, len(chain)).astype(float)
+        self.importance = importance
+        score = importance.astype(float)
+        score[list(always)] = np.inf
+        self.ranked = np.argsort(-score, kind="stable")
+        """States by importance, with those in `always` first."""
+        self._colors = dict(zip(self.featured(len(theme.palette)), theme.palette, strict=False))
+        self._colors.update(colors or {})
+
+    def __len__(self) -> int:
+        return len(self.chain)
+
+    def featured(self, count: int) -> list[int]:
+        """The `count` most important states, in the chain's order."""
+        return sorted(self.ranked[:count].tolist())
+
+    def color(self, state: int) -> Color:
+        return self._colors.get(state, self.theme.muted)
+
+    def name(self, state: int) -> str:
+        return self.chain.states[state]
+
+    def mention(self, state: int) -> str:
+        """The name, cut short if it would swamp a sentence."""
+        name = " ".join(self.name(state).split())
+        if len(name) <= _LONGEST_IN_A_SENTENCE:
+            return name
+        return f"{name[: _LONGEST_IN_A_SENTENCE - 7]}…{name[-6:]}"
