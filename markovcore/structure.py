@@ -1,0 +1,108 @@
+"""Communicating classes, recurrence and periods.
+
+Two states communicate if each can reach the other. A class is recurrent if nothing leaves it.
+Its period d is the greatest common divisor of its cycles' lengths; its states then fall into d
+cyclic classes (phases), and every move inside the class goes from phase k to phase k + 1 mod d.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from markovcore.chain import Bools, Ints, frozen
+from markovcore.graph import Graph, depths, strong_components
+from markovcore.walk import Walk, per_walk
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class StateClass:
+    states: Ints
+    recurrent: bool
+    period: int | None
+    """None for a single state that lies on no cycle."""
+
+
+@dataclass(frozen=True, eq=False)
+class Structure:
+    classes: tuple[StateClass, ...]
+    """In the order of their first states."""
+    class_of: Ints
+    phase: Ints
+    """Each state's cyclic class. The first state of a class has phase 0."""
+
+    @cached_property
+    def recurrent(self) -> tuple[StateClass, ...]:
+        return tuple(group for group in self.classes if group.recurrent)
+
+    @cached_property
+    def recurrent_of(self) -> Ints:
+        """Each state's index into `recurrent`, or -1 if it is transient."""
+        closed = np.array([group.recurrent for group in self.classes])
+        return frozen(np.where(closed, np.cumsum(closed) - 1, -1)[self.class_of])
+
+    @cached_property
+    def transient(self) -> Bools:
+        return frozen(self.recurrent_of < 0)
+
+    @property
+    def irreducible(self) -> bool:
+        return len(self.classes) == 1
+
+    @property
+    def regular(self) -> bool:
+        """Whether some power of the matrix is all positive."""
+        return self.irreducible and self.classes[0].recurrent and self.classes[0].period == 1
+
+
+@per_walk
+def structure(walk: Walk) -> Structure:
+    graph, n = walk.float_graph, len(walk)
+    node_class = _classes_of_nodes(graph)
+    class_of = node_class[:n]
+    internal = node_class[graph.sources] == node_class[graph.targets]
+    closed = np.ones(graph.size, dtype=bool)
+    closed[node_class[graph.sources[~internal]]] = False
+
+    members = members_by_label(class_of)
+    periods, depth = _periods(walk, node_class, internal)
+    first_states = np.array([states[0] for states in members])
+    phase = (depth[:n] - depth[first_states][class_of]) % np.maximum(periods[class_of], 1)
+    classes = (
+        StateClass(states, recurrent, period or None)
+        for states, recurrent, period in zip(
+            members, closed.tolist(), periods.tolist(), strict=False
+        )
+    )
+    return Structure(tuple(classes), frozen(class_of), frozen(phase))
+
+
+def members_by_label(labels: Ints) -> Sequence[Ints]:
+    """For each label from 0 up, the positions that hold it."""
+    order = frozen(np.argsort(labels, kind="stable"))
+    ends = np.cumsum(np.bincount(labels)).tolist()
+    return [order[begin:end] for begin, end in zip([0, *ends], ends, strict=False)]
+
+
+def _classes_of_nodes(graph: Graph) -> Ints:
+    """Components numbered by their first nodes, so that those without a state come last."""
+    _, first, component = np.unique(
+        strong_components(graph), return_index=True, return_inverse=True
+    )
+    return np.argsort(np.argsort(first)).astype(np.int32)[component]
+
+
+def _periods(walk: Walk, node_class: Ints, internal: Bools) -> tuple[Ints, Ints]:
+    """Each class's period (0 without a cycle), and each node's phase up to a constant.
+
+    The period is the gcd of the amounts by which links disagree with the depths in a spanning
+    tree (Jarvis and Shier, "Graph-theoretic analysis of finite Markov chains").
+    """
+    graph = walk.float_graph
+    sources, targets = graph.sources[internal], graph.targets[internal]
+    durations = (sources != walk.hub).astype(np.int8)
+    depth = depths(Graph(graph.size, sources, targets, durations))
+    periods = np.zeros(graph.size, dtype=np.int64)
+    np.gcd.at(periods, node_class[sources], depth[sources] + durations - depth[targets])
+    return periods, depth
