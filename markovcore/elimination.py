@@ -6,10 +6,14 @@ negative, and each has a small relative error however tiny it is. The diagonal i
 Matrices may hold floats or fractions, and are overwritten.
 """
 
+from fractions import Fraction
+
 import numpy as np
 
 from markovcore.vector import Numbers, is_exact
 
+UNDERFLOW = np.finfo(np.float64).smallest_subnormal
+"""Stands in for a chance that is known to be positive but has rounded to zero."""
 _BLOCK = 64
 _HUGE = 10**100
 
@@ -17,16 +21,13 @@ _HUGE = 10**100
 def balance(matrix: Numbers) -> Numbers:
     """The stationary distribution of an irreducible chain."""
     pivots = _eliminate(matrix)
-    if len(matrix) == 1:
-        return np.ones(1, dtype=matrix.dtype)
-    # The wider exponent carries the ratio of two likely states across a valley of unlikely ones.
-    mass = np.ones(len(matrix), dtype=object if is_exact(matrix) else np.longdouble)
+    mass = _widened(np.ones(len(matrix), dtype=matrix.dtype))
     for k in reversed(range(len(pivots))):
         inflow = mass[k + 1 :] @ matrix[k + 1 :, k]
         if inflow / _HUGE > pivots[k]:
             mass[k + 1 :] *= pivots[k] / inflow
         else:
-            mass[k] = inflow / pivots[k] if inflow else 0
+            mass[k] = inflow / pivots[k]
     return np.asarray(mass / mass.sum(), dtype=matrix.dtype)
 
 
@@ -37,11 +38,19 @@ def accumulate(matrix: Numbers, rewards: Numbers) -> Numbers:
     """
     pivots = _eliminate(matrix)
     totals = rewards.astype(matrix.dtype)
+    if totals.ndim == 1:
+        totals = _widened(totals)
     for k, pivot in enumerate(pivots):
         totals[k] = (totals[k] + matrix[k, :k] @ totals[:k]) / pivot
     for k in reversed(range(len(pivots))):
         totals[k] += matrix[k, k + 1 : -1] @ totals[k + 1 :]
-    return totals
+    with np.errstate(over="ignore"):
+        return totals.astype(matrix.dtype)
+
+
+def _widened(numbers: Numbers) -> Numbers:
+    """Floats get a longer exponent, to carry a ratio across a valley of very unlikely states."""
+    return numbers + Fraction(0) if is_exact(numbers) else numbers.astype(np.longdouble)
 
 
 def _eliminate(matrix: Numbers) -> Numbers:
@@ -57,8 +66,7 @@ def _eliminate(matrix: Numbers) -> Numbers:
             row, column = matrix[k, k + 1 :], matrix[k + 1 :, k]
             row += matrix[k, first:k] @ matrix[first:k, k + 1 :]
             column += matrix[k + 1 :, first:k] @ matrix[first:k, k]
-            pivots[k] = row.sum()
-            if pivots[k]:  # It can underflow.
-                row /= pivots[k]
+            pivots[k] = row.sum() or UNDERFLOW
+            row /= pivots[k]
         matrix[end:, end:] += matrix[end:, first:end] @ matrix[first:end, end:]
     return pivots

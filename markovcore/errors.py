@@ -1,4 +1,4 @@
-"""The one exception that means "the input is at fault", and help with wording it."""
+"""The exception that means "the input is at fault", and help with wording it."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -7,6 +7,10 @@ from itertools import islice
 
 class InputError(ValueError):
     """Bad input. The message is short, and names the place and the remedy."""
+
+
+class TooLargeError(InputError):
+    """The chain is sound, but too large for this one computation."""
 
 
 def suggestion(typed: str, choices: Iterable[str]) -> str:

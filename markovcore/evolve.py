@@ -6,13 +6,15 @@ from itertools import pairwise
 import numpy as np
 
 from markovcore.chain import Floats, frozen
-from markovcore.errors import InputError
+from markovcore.errors import InputError, TooLargeError
 from markovcore.limits import MAX_STEPS
 from markovcore.vector import Vector, fractions_of
 from markovcore.walk import Walk, per_walk
 
 MAX_EXACT_STEPS = 100
 MAX_SQUARED_STATES = 2000
+# Costs are in rough nanoseconds.
+_MAX_COST = 200 * 10**9
 
 
 def distributions(walk: Walk, start: Floats | Vector, steps: Sequence[int]) -> Floats:
@@ -38,6 +40,13 @@ def exact_distributions(
     return tuple(results)
 
 
+def matrix_power(walk: Walk, steps: int) -> Floats:
+    """Pⁿ, which holds the n-step probabilities."""
+    check_steps(steps)
+    walk.require_at_most(MAX_SQUARED_STATES, "powers of its matrix")
+    return frozen(advance(walk, np.eye(len(walk)), int(steps)))
+
+
 def total_variation(p: Floats, q: Floats) -> Floats:
     """Half the L1 distance: one number, or one per row if `p` or `q` has several."""
     distance: Floats = np.abs(p - q).sum(axis=-1) / 2
@@ -47,6 +56,11 @@ def total_variation(p: Floats, q: Floats) -> Floats:
 def advance(walk: Walk, p: Floats, steps: int) -> Floats:
     """pPⁿ. If the walk is small, `p` may hold several distributions as rows."""
     if p.ndim == 1 and not _squaring_pays(walk, steps):
+        if steps * _step_cost(walk) > _MAX_COST:
+            raise TooLargeError(
+                f"{walk.chain.name} is too large to follow for {steps:,} steps. "
+                f"Use at most {_MAX_COST // _step_cost(walk):,}."
+            )
         for _ in range(steps):
             p = walk.step(p)
         return p
@@ -91,10 +105,12 @@ def _gaps(steps: Sequence[int]) -> list[int]:
 
 
 def _squaring_pays(walk: Walk, steps: int) -> bool:
-    # Both sides are rough nanoseconds.
-    squaring = len(walk) ** 3 * steps.bit_length() / 20
-    stepping = steps * (10_000 + 2 * len(walk.chain.targets))
-    return len(walk) <= MAX_SQUARED_STATES and squaring < stepping
+    squaring_cost = len(walk) ** 3 * steps.bit_length() / 20
+    return len(walk) <= MAX_SQUARED_STATES and squaring_cost < steps * _step_cost(walk)
+
+
+def _step_cost(walk: Walk) -> int:
+    return 10_000 + 2 * len(walk.chain.targets)
 
 
 @per_walk

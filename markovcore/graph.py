@@ -1,12 +1,13 @@
 """A weighted directed graph as three parallel arrays, and searches on it."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from markovcore.chain import Bools, Ints
-from markovcore.vector import Numbers
+from markovcore.chain import Bools, Ints, frozen
+from markovcore.vector import Numbers, sum_by
 
 # Up to this many nodes, squaring a matrix is quicker than importing SciPy.
 _TINY = 256
@@ -21,10 +22,13 @@ class Graph:
     targets: Ints
     weights: Numbers
 
+    @classmethod
+    def of_matrix(cls, matrix: Numbers) -> "Graph":
+        sources, targets = np.nonzero(matrix)
+        return cls(len(matrix), sources, targets, matrix[sources, targets])
+
     def dense(self) -> Numbers:
-        matrix = np.zeros(self.size**2, dtype=self.weights.dtype)
-        np.add.at(matrix, self.sources.astype(np.intp) * self.size + self.targets, self.weights)
-        return matrix.reshape(self.size, self.size)
+        return sum_by(self.codes(), self.weights, self.size**2).reshape(self.size, self.size)
 
     def sparse(self) -> Any:
         from scipy.sparse import csr_array
@@ -45,17 +49,45 @@ class Graph:
             np.concatenate([self.weights, added[2]]),
         )
 
-    def inside(self, nodes: Ints, *, exit_node: bool = False) -> "Graph":
-        """The links that leave `nodes`, which are renumbered from 0.
+    def merged(self) -> "Graph":
+        """The same graph with no link repeated, in order of source and then target."""
+        codes, link = np.unique(self.codes(), return_inverse=True)
+        sources, targets = np.divmod(codes, self.size)
+        return Graph(self.size, sources, targets, sum_by(link, self.weights, len(codes)))
 
-        With `exit_node`, one last node stands for all the others. Without, no link may leave.
-        """
+    def codes(self) -> Ints:
+        """Each link's place in the flattened matrix."""
+        return self.sources.astype(np.int64) * self.size + self.targets
+
+    def backwards(self) -> "Graph":
+        return Graph(self.size, self.targets, self.sources, self.weights)
+
+    def leaving(self, nodes: Ints) -> "Graph":
+        """The links from `nodes`, which are renumbered from 0. One last node is all the others."""
         number = np.full(self.size, len(nodes), dtype=np.int32)
         number[nodes] = np.arange(len(nodes))
-        renumbered = Graph(
-            len(nodes) + exit_node, number[self.sources], number[self.targets], self.weights
-        )
+        renumbered = Graph(len(nodes) + 1, number[self.sources], number[self.targets], self.weights)
         return renumbered.only(renumbered.sources < len(nodes))
+
+    def closed_parts(self, labels: Ints) -> dict[int, "Graph"]:
+        """By label, each set of several nodes that no link leaves. Other nodes are labelled -1."""
+        number = np.zeros(self.size, dtype=np.int32)
+        sizes = np.bincount(labels + 1)
+        order = np.argsort(labels, kind="stable")
+        number[order] = np.arange(self.size) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+        renumbered = Graph(self.size, number[self.sources], number[self.targets], self.weights)
+        return {
+            label: replace(renumbered.only(links), size=int(sizes[label + 1]))
+            for label, links in enumerate(members_by_label(labels[self.sources] + 1), start=-1)
+            if label >= 0 and sizes[label + 1] > 1
+        }
+
+
+def members_by_label(labels: Ints) -> Sequence[Ints]:
+    """For each label from 0 up, the positions that hold it."""
+    order = frozen(np.argsort(labels, kind="stable"))
+    ends = np.cumsum(np.bincount(labels)).tolist()
+    return [order[begin:end] for begin, end in zip([0, *ends], ends, strict=False)]
 
 
 def strong_components(graph: Graph) -> Ints:
@@ -82,13 +114,13 @@ def can_reach(graph: Graph, goals: Bools) -> Bools:
     return np.asarray(component[:new] == component[new])
 
 
-def depths(graph: Graph) -> Ints:
-    """A depth per node that grows by each link's whole-number weight along a spanning forest.
+def depths(graph: Graph) -> Numbers:
+    """A depth per node that grows by each link's weight along a spanning forest.
 
     Trees are merged in rounds, each joining its lowest-numbered neighbour, so even a path of a
     million nodes takes only a few dozen array operations.
     """
-    root, depth = np.arange(graph.size), np.zeros(graph.size, dtype=np.int64)
+    root, depth = np.arange(graph.size), np.zeros(graph.size, dtype=graph.weights.dtype)
     while len((graph := graph.only(root[graph.sources] != root[graph.targets])).sources):
         tail, head = root[graph.sources], root[graph.targets]
         low, high = np.minimum(tail, head), np.maximum(tail, head)

@@ -7,22 +7,28 @@ a cycle: in a class of period d, the mass on each phase moves on to the next for
 """
 
 import math
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from markovcore.chain import Floats, Ints, frozen
-from markovcore.errors import InputError
+from markovcore.errors import InputError, TooLargeError
 from markovcore.evolve import first_step_when, total_variation
 from markovcore.graph import Graph, can_reach
 from markovcore.limits import MAX_STEPS, MAX_TABLE_CELLS
 from markovcore.solve import balance
-from markovcore.structure import Structure, members_by_label, structure
-from markovcore.vector import Numbers, Vector, floats_of, fractions_of, is_exact, sum_by
-from markovcore.walk import MAX_EXACT_STATES, Walk, per_walk
-
-# Floats that differ by less than this share are taken to be equal but for rounding.
-ROUNDING = 1e-10
+from markovcore.structure import Structure, structure
+from markovcore.vector import (
+    MAX_EXACT_STATES,
+    ROUNDING,
+    Numbers,
+    Vector,
+    floats_of,
+    fractions_of,
+    is_exact,
+    sum_by,
+)
+from markovcore.walk import Walk, per_walk
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +59,7 @@ def stationary(walk: Walk) -> tuple[Vector, ...]:
     """The stationary distribution of each recurrent class, over all states."""
     shape = structure(walk)
     if len(shape.recurrent) > 1 and len(shape.recurrent) * len(walk) > MAX_TABLE_CELLS:
-        raise InputError(
+        raise TooLargeError(
             f"{walk.chain.name} has {len(shape.recurrent):,} recurrent classes, too many to give "
             "each a stationary distribution. Use a damping below 1 to join them."
         )
@@ -69,13 +75,11 @@ def class_shares(walk: Walk) -> Vector:
     """All the stationary distributions in one vector: each state's share of its own class."""
     graph, shape = walk.graph, structure(walk)
     shares = np.where(shape.transient, 0, 1).astype(graph.weights.dtype)
-    home = recurrent_of_nodes(walk)
-    links = members_by_label(home[graph.sources] + 1)
-    for index, group in enumerate(shape.recurrent):
-        if len(group.states) > 1:
-            nodes = np.append(group.states, walk.hub) if home[walk.hub] == index else group.states
-            mass = balance(graph.only(links[index + 1]).inside(nodes))[: len(group.states)]
-            shares[group.states] = mass / mass.sum()
+    parts = graph.closed_parts(recurrent_of_nodes(walk))
+    for index, part in parts.items():
+        states = shape.recurrent[index].states
+        mass = balance(part)[: len(states)]
+        shares[states] = mass / mass.sum()
     return Vector.of(shares)
 
 
@@ -175,8 +179,10 @@ def _entries(walk: Walk, start: Numbers, period: int) -> Numbers:
 
 def _with_clock(walk: Walk, graph: Graph, period: int) -> Graph:
     """The graph on pairs (time mod `period`, node)."""
+    if period == 1:
+        return graph
     if period * max(graph.size, len(graph.sources)) > MAX_TABLE_CELLS:
-        raise InputError(
+        raise TooLargeError(
             f"{walk.chain.name} is too large to follow into a class of period {period:,}. "
             "Start from a recurrent state, or use a damping below 1."
         )
@@ -193,10 +199,9 @@ def _with_clock(walk: Walk, graph: Graph, period: int) -> Graph:
 def _exits(graph: Graph, passing: Numbers, supply: Numbers) -> Numbers:
     """How much of `supply` ends on each node, when only the `passing` nodes have links."""
     # If all that leaves is supplied again, the stationary mass is in proportion to the visits.
-    backwards = replace(graph, sources=graph.targets, targets=graph.sources)
-    visited = np.flatnonzero(passing & can_reach(backwards, supply > 0))
+    visited = np.flatnonzero(passing & can_reach(graph.backwards(), supply > 0))
     origins = np.flatnonzero(supply[visited])
-    loop = graph.inside(visited, exit_node=True).plus(
+    loop = graph.leaving(visited).plus(
         len(visited), origins, supply[visited[origins]] / supply.sum()
     )
     visits = np.zeros_like(supply)

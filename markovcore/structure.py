@@ -5,15 +5,16 @@ Its period d is the greatest common divisor of its cycles' lengths; its states t
 cyclic classes (phases), and every move inside the class goes from phase k to phase k + 1 mod d.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from markovcore.chain import Bools, Ints, frozen
-from markovcore.graph import Graph, depths, strong_components
+from markovcore.graph import Graph, depths, members_by_label, strong_components
 from markovcore.walk import Walk, per_walk
+
+MAX_POWER_STATES = 2000
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -51,9 +52,14 @@ class Structure:
         return len(self.classes) == 1
 
     @property
+    def forgets_start(self) -> bool:
+        """Whether π(n) has one limit for all starts: a single recurrent class, of period 1."""
+        return len(self.recurrent) == 1 and self.recurrent[0].period == 1
+
+    @property
     def regular(self) -> bool:
         """Whether some power of the matrix is all positive."""
-        return self.irreducible and self.classes[0].recurrent and self.classes[0].period == 1
+        return self.irreducible and self.forgets_start
 
 
 @per_walk
@@ -78,11 +84,21 @@ def structure(walk: Walk) -> Structure:
     return Structure(tuple(classes), frozen(class_of), frozen(phase))
 
 
-def members_by_label(labels: Ints) -> Sequence[Ints]:
-    """For each label from 0 up, the positions that hold it."""
-    order = frozen(np.argsort(labels, kind="stable"))
-    ends = np.cumsum(np.bincount(labels)).tolist()
-    return [order[begin:end] for begin, end in zip([0, *ends], ends, strict=False)]
+@per_walk
+def first_positive_power(walk: Walk) -> int | None:
+    """The least n ≥ 1 for which every entry of Pⁿ is positive, or None if there is none."""
+    if not structure(walk).regular:
+        return None
+    walk.require_at_most(MAX_POWER_STATES, "its first all-positive power")
+    # Only signs are multiplied, since true powers of tiny entries would round to zero.
+    squares = [(walk.dense() > 0).astype(np.float32)]
+    while not squares[-1].all():
+        squares.append(np.sign(squares[-1] @ squares[-1]))
+    power, signs = 0, np.eye(len(walk), dtype=np.float32)
+    for bit in reversed(range(len(squares) - 1)):
+        if not (higher := np.sign(signs @ squares[bit])).all():
+            power, signs = power + 2**bit, higher
+    return power + 1
 
 
 def _classes_of_nodes(graph: Graph) -> Ints:
@@ -101,7 +117,7 @@ def _periods(walk: Walk, node_class: Ints, internal: Bools) -> tuple[Ints, Ints]
     """
     graph = walk.float_graph
     sources, targets = graph.sources[internal], graph.targets[internal]
-    durations = (sources != walk.hub).astype(np.int8)
+    durations = (sources != walk.hub).astype(np.int32)
     depth = depths(Graph(graph.size, sources, targets, durations))
     periods = np.zeros(graph.size, dtype=np.int64)
     np.gcd.at(periods, node_class[sources], depth[sources] + durations - depth[targets])

@@ -15,6 +15,10 @@ from markovcore.rationals import as_float, simple_fraction
 
 Numbers = NDArray[Any]
 
+MAX_EXACT_STATES = 64
+ROUNDING = 1e-10
+"""Floats that differ by less than this share of their size are taken to be equal."""
+
 
 @dataclass(frozen=True, eq=False)
 class Vector:

@@ -16,14 +16,14 @@ from typing import Any, Concatenate, Literal, ParamSpec, TypeVar, cast, get_args
 import numpy as np
 
 from markovcore.chain import Chain, Floats, frozen
-from markovcore.errors import InputError, suggestion
+from markovcore.errors import InputError, TooLargeError, suggestion
 from markovcore.graph import Graph
+from markovcore.limits import MAX_TABLE_CELLS
 from markovcore.rationals import simple_fraction
-from markovcore.vector import Numbers, Vector, floats_of, fractions_of, sum_by
+from markovcore.vector import MAX_EXACT_STATES, Numbers, Vector, floats_of, fractions_of, sum_by
 
 DeadEnds = Literal["teleport", "absorb", "leak"]
 
-MAX_EXACT_STATES = 64
 _MAX_EXACT_BITS = 4000
 _MAX_EXACT_WORK = 4e7
 # With fewer links than this, SciPy's faster product does not repay its import.
@@ -59,6 +59,13 @@ class Walk:
         if p.shape != (len(self),) or not (p.min() >= 0 and abs(p.sum() - 1) < 1e-9):
             raise InputError(f"{what} must be {len(self):,} probabilities that sum to 1.")
         return p
+
+    def require_at_most(self, states: int, purpose: str) -> None:
+        if len(self) > states:
+            raise TooLargeError(
+                f"{self.chain.name} has {len(self):,} states, too many for {purpose}. "
+                f"The limit is {states:,}."
+            )
 
     @cached_property
     def landing(self) -> Floats:
@@ -97,6 +104,7 @@ class Walk:
 
     def dense(self) -> Floats:
         """The transition matrix. Only for small walks."""
+        self.require_at_most(math.isqrt(MAX_TABLE_CELLS), "a full matrix")
         return self._matrix(self.float_graph)
 
     def exact_dense(self) -> Numbers | None:
@@ -107,7 +115,7 @@ class Walk:
 
     def _matrix(self, graph: Graph) -> Numbers:
         full, n = graph.dense(), len(self)
-        return full[:n, :n] + np.outer(full[:n, self.hub], full[self.hub, :n])
+        return np.asarray(full[:n, :n] + np.outer(full[:n, self.hub], full[self.hub, :n]))
 
     @property
     def hub(self) -> int:
@@ -127,7 +135,7 @@ class Walk:
 
     @cached_property
     def float_graph(self) -> Graph:
-        return self._graph(self.chain.probabilities, self.damping, self.landing)
+        return self._graph(self.chain.probabilities, float(self.damping), self.landing)
 
     @cached_property
     def _exact_graph(self) -> Graph | None:
