@@ -1,0 +1,33 @@
+"""Everything that a diagram's layout depends on."""
+
+from dataclasses import dataclass
+
+from markovcore.chain import Chain
+from markovreel.scenes.layout.box import Box
+from markovreel.scenes.layout.placement import Placement
+from markovreel.scenes.style.cast import Cast
+from markovreel.scenes.style.numbers import link_label
+from markovreel.scenes.style.typeset import Block, typeset
+
+
+@dataclass(frozen=True, eq=False)
+class Brief:
+    cast: Cast
+    box: Box
+    placement: Placement
+    probabilities: bool
+    clearance: float
+    node_scale: float
+    names_outside: bool
+
+    @property
+    def chain(self) -> Chain:
+        return self.cast.chain
+
+    def name(self, state: int, size: float, ems: float = 12, lines: int = 1) -> Block:
+        """A state's name, wrapped to lines that are at most `ems` long."""
+        text, font = self.cast.name(state), self.cast.theme.font
+        return typeset(text, size, family=font, bold=True, width=ems * size, max_lines=lines)
+
+    def probability(self, link: int, size: float) -> Block:
+        return typeset(link_label(self.chain, link), size, family=self.cast.theme.font)

@@ -1,0 +1,56 @@
+"""Blobs round groups of states."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from markovcore.chain import Chain
+from markovreel.scenes.layout.box import Box
+from markovreel.scenes.layout.curves import NOTHING, Curves, circles, join, polygons, rounded
+from markovreel.scenes.layout.drawing import Drawing, half_size
+from markovreel.scenes.layout.nodes import Nodes
+from markovreel.scenes.layout.plane import as_points, compass, corners
+
+_DIRECTIONS = compass(120)[::-1]
+
+
+def outline(nodes: Nodes, state: int, margin: float = 0) -> Curves:
+    centre, half = nodes.centres[state], nodes.halves[state]
+    radius = half.imag + margin
+    if half.real == half.imag:
+        return circles((centre.real, centre.imag), radius)
+    box = Box.around((centre.real, centre.imag), 2 * (half.real + margin), 2 * radius)
+    return rounded(box, radius)
+
+
+def region(chain: Chain, drawing: Drawing, states: Iterable[int], margin: float) -> Curves:
+    """A rounded hull; or, if that would take in another state, a band along the links."""
+    member = np.zeros(len(chain), bool)
+    member[list(states)] = True
+    if not member.any():
+        return NOTHING
+    internal = member[chain.sources[drawing.links]] & member[chain.targets[drawing.links]]
+    nodes, arrows = drawing.nodes, drawing.arrows[internal]
+    tags = [tag for state, tag in drawing.names.items() if member[state]]
+    tags += [
+        drawing.probabilities[link]
+        for link in drawing.links[internal].tolist()
+        if link in drawing.probabilities
+    ]
+    # A label already has air round it, so it needs less of the margin.
+    halves = np.array([half_size(tag.text) * 0.8 for tag in tags], complex)
+    points = np.concatenate(
+        [
+            nodes[member][:, None].rim(_DIRECTIONS).ravel() if member.sum() < 100 else [],
+            nodes[member][:, None].rim(compass(8)).ravel(),
+            arrows.sample(33 if len(arrows) < 100 else 3).ravel(),
+            corners(np.array([tag.at for tag in tags], complex), halves).ravel(),
+        ]
+    )
+    reach = as_points(_DIRECTIONS) @ as_points(points).T
+    others = nodes[~member]
+    beyond = (others[:, None].rim(-_DIRECTIONS) * _DIRECTIONS.conj()).real - reach.max(axis=1)
+    if (beyond.max(axis=1) > 0).all():
+        return polygons(as_points(points[reach.argmax(axis=1)] + margin * _DIRECTIONS))
+    discs = (outline(nodes, state, margin) for state in np.flatnonzero(member).tolist())
+    return join(*discs, arrows.ribbons(2 * min(margin, 2 * nodes.radii.min())))
