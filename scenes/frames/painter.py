@@ -5,7 +5,9 @@ from dataclasses import dataclass
 import cairo
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 
+from markovreel.scenes.frames.logo import Logo
 from markovreel.scenes.frames.masks import Mask, Rect, bounds, dots_mask, label_mask, shape_mask
 from markovreel.scenes.frames.paths import design_matrix, finish, trace
 from markovreel.scenes.layout.curves import Curves
@@ -33,7 +35,9 @@ class _Painted:
 
 
 class Painter:
-    def __init__(self, root: Part, size: tuple[int, int], background: Color | None) -> None:
+    def __init__(
+        self, root: Part, size: tuple[int, int], background: Color | None, logo: Logo | None = None
+    ) -> None:
         """With no `background`, the picture is transparent, with premultiplied alpha."""
         width, height = self.size = size
         self.pixels: Pixels = np.zeros((height, width, 4), np.uint8)
@@ -42,6 +46,7 @@ class Painter:
         self._context: cairo.Context[cairo.Surface] = cairo.Context(surface)
         self._matrix = design_matrix(width, height)
         self._background = (*rgb(background), 1.0) if background else (0.0, 0.0, 0.0, 0.0)
+        self._logo = logo.pattern(self._matrix) if logo else None
         self._inks = list(root.inks())
         self._order = {ink: index for index, ink in enumerate(self._inks)}
         self._painted = [_Painted() for _ in self._inks]
@@ -63,6 +68,9 @@ class Painter:
         for index in changed:
             self._painted[index].moving = False
         return damage
+
+    def image(self) -> Image.Image:
+        return Image.frombytes("RGB", self.size, self.pixels.data, "raw", "BGRX")
 
     def _note_change(self, index: int) -> None:
         ink, painted = self._inks[index], self._painted[index]
@@ -117,6 +125,9 @@ class Painter:
         context.set_source_rgba(*self._background)
         context.paint()
         context.set_operator(cairo.OPERATOR_OVER)
+        if self._logo:
+            context.set_source(self._logo)
+            context.paint()
         touching = (edges[0] < right) & (edges[2] > left) & (edges[1] < bottom) & (edges[3] > top)
         for index in np.flatnonzero(touching).tolist():
             ink, painted = self._inks[index], self._painted[index]

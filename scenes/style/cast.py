@@ -1,10 +1,11 @@
-"""The name and colour that each state keeps in every panel."""
+"""The name, colour and place that each state keeps in every panel."""
 
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from markovcore.chain import Chain, Floats
+from markovreel.scenes.layout.placement import Placement
 from markovreel.scenes.style.colors import Color
 from markovreel.scenes.style.theme import DARK, Theme
 
@@ -25,7 +26,9 @@ class Cast:
         *,
         always: Sequence[int] = (),
         colors: Mapping[int, Color] | None = None,
+        placement: Placement | None = None,
     ) -> None:
+        self.placement = placement or Placement()
         self.chain = chain
         self.theme = theme
         if importance is None:

@@ -1,0 +1,28 @@
+"""The options of `markovreel analyze`."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from markovcore.limits import MAX_STEPS
+from markovreel.scenes.options.chains import (
+    DampingOptions,
+    ReadingOptions,
+    chain_argument,
+    start_option,
+)
+from markovreel.scenes.options.declare import option
+
+
+@dataclass(frozen=True, kw_only=True)
+class AnalyzeOptions(DampingOptions, ReadingOptions):
+    usual_damping: ClassVar[float] = 0.85
+
+    chain: object = chain_argument(None)
+    start: str | None = start_option()
+    steps: int | None = option(
+        None, "Also give the distribution after this many steps.", minimum=0, maximum=MAX_STEPS
+    )
+    epsilon: float = option(
+        0.01, "The total-variation distance that counts as mixed.", minimum=1e-12, maximum=0.99
+    )
+    json: bool = option(False, "Print strict JSON.")

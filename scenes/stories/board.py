@@ -1,0 +1,240 @@
+"""The distribution of a player's square on a circular board, turn by turn."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from markovcore.board import board
+from markovcore.chain import Floats, Ints
+from markovcore.errors import InputError
+from markovcore.evolve import distributions, total_variation
+from markovcore.limits import MAX_SQUARES, MAX_STEPS
+from markovcore.longrun import long_run, settling_step
+from markovcore.structure import structure
+from markovcore.walk import Walk, point_mass
+from markovreel.scenes.options.common import CommonOptions
+from markovreel.scenes.options.declare import option
+from markovreel.scenes.stories.story import Story, Table
+from markovreel.scenes.stories.timeline import Beat
+from markovreel.scenes.stories.verdicts import conditions, perron_frobenius, ranked, stride_for
+from markovreel.scenes.stories.words import counted, entry, listed
+from markovreel.scenes.style.numbers import decimal, percent, probability, superscript
+
+SLOW_TURNS = 3
+_LEAST_TURNS = 15
+_TRACE_POINTS = 240
+
+
+@dataclass(frozen=True, kw_only=True)
+class BoardOptions(CommonOptions):
+    squares: int = option(36, "How many squares.", minimum=2, maximum=MAX_SQUARES)
+    moves: str = option(
+        "1,2", "The possible moves: 1,7 or 1..6 or -1,1, or arithmetic in the square i: 1,i^2."
+    )
+    weights: str | None = option(None, "How likely each move is: 1/3,2/3. By default, all alike.")
+    start: int = option(0, "The first square.", minimum=0)
+    steps: int | None = option(
+        None, "How many turns. By default, until the outcome shows.", minimum=1, maximum=MAX_STEPS
+    )
+    quit: tuple[str, ...] = option(
+        (),
+        "A chance of leaving the game from a square: 35:1/6. May be repeated.",
+        metavar="SQUARE:P",
+    )
+    jump: tuple[str, ...] = option(
+        (), "A jail, snake or ladder: 30:10. May be repeated.", metavar="FROM:TO"
+    )
+    view: Literal["ring", "bars"] = option("ring", "Bars round a ring, or in a row.")
+
+    def check(self) -> None:
+        if self.start >= self.squares:
+            raise InputError(f"--start must be a square from 0 to {self.squares - 1}.")
+
+
+class BoardStory(Story[BoardOptions]):
+    def prepare(self) -> None:
+        options = self.options
+        self.title, self.subject = "A game on a circular board", options.moves
+        self.board = board(
+            options.squares, options.moves, options.weights, options.quit, options.jump
+        )
+        self.walk = walk = Walk(self.board.chain)
+        self.start = point_mass(len(walk), options.start)
+        self.outlook = long_run(walk, self.start)
+        self.limit = self.outlook.average.values[: options.squares]
+        self.leaving = float(self.outlook.average.values[options.squares :].sum())
+        """The chance of quitting sooner or later."""
+        self.settled = settling_step(walk, self.start)
+        self.stride = stride_for(walk, self.start)
+        self.steps = options.steps or self._enough_turns()
+        self.final = distributions(walk, self.start, [self.steps])[0]
+        self.early_bars = distributions(walk, self.start, range(SLOW_TURNS))[:, : options.squares]
+        self.conditions = [] if self.board.quits else conditions(walk)
+
+    def _enough_turns(self) -> int:
+        if self.settled is None:
+            return MAX_STEPS
+        if self.outlook.converges:
+            return max(_LEAST_TURNS, self.settled)
+        return min(MAX_STEPS, max(36, self.settled + min(self.outlook.period, 36)) + SLOW_TURNS)
+
+    @cached_property
+    def bars(self) -> Floats:
+        """The distribution over the squares at each turn shown."""
+        rows = distributions(self.walk, self.start, self.timeline.steps.tolist())
+        return rows[:, : self.options.squares]
+
+    def measure(self, rows: Floats) -> Floats:
+        """What the chart follows: the mass still playing, or else the distance left to go."""
+        on_board = rows[..., : self.options.squares]
+        return on_board.sum(axis=-1) if self.leaving else total_variation(on_board, self.limit)
+
+    @cached_property
+    def trace(self) -> tuple[Ints, Floats]:
+        even = np.linspace(0, self.steps, _TRACE_POINTS).round().astype(int)
+        turns = np.union1d(even, self.timeline.steps)
+        return turns, self.measure(distributions(self.walk, self.start, turns.tolist()))
+
+    @property
+    def rules(self) -> list[tuple[str, str]]:
+        """What can happen on a turn, and its chance."""
+        board = self.board
+        chances = [probability(float(weight), weight) for weight in board.weights]
+        moves = [_move_text(move) for move in board.moves]
+        rules = [(f"move {m}", chance) for m, chance in zip(moves, chances, strict=True)]
+        if len(moves) > 3 and len(set(chances)) == 1:
+            rules = [(f"move {self._moves_listed()}", f"{chances[0]} each")]
+        rules += [(f"on {s}, quit", probability(float(p), p)) for s, p in board.quits.items()]
+        return rules + [(f"land on {a}, go to {b}", "always") for a, b in board.jumps.items()]
+
+    def _moves_listed(self) -> str:
+        moves = self.board.moves
+        if len(moves) > 3 and all(move.isdecimal() for move in moves):
+            numbers = list(map(int, moves))
+            if numbers == list(range(numbers[0], numbers[0] + len(moves))):
+                return f"{moves[0]} to {moves[-1]}"
+        return " or ".join(listed([_move_text(move) for move in moves], 4).rsplit(" and ", 1))
+
+    def tell(self) -> Iterator[Beat]:
+        options, board = self.options, self.board
+        yield Beat(
+            "question",
+            f"A player starts on square {options.start} of {options.squares:,}. "
+            "Where will they be after many turns?",
+            3,
+            section="The rules",
+            shows="; ".join(f"{what}: {chance}" for what, chance in self.rules).capitalize() + ".",
+        )
+        picks = "Each turn the move is"
+        if len(board.moves) > 1:
+            coin = len(board.moves) == 2 and board.weights[0] == board.weights[1]
+            picks = f"Each turn, {'a fair coin' if coin else 'chance'} picks a move of"
+        square = ", where i is the current square" if "i" in options.moves else ""
+        rule = f"{picks} {self._moves_listed()}{square}."
+        yield Beat("first-turn", rule, 3.5, 1, "Turn by turn", key_at=0.55)
+        splits = "splits among the moves" if len(board.moves) > 1 else "moves along"
+        yield Beat(
+            "next-turns",
+            f"A bar is the chance of being on its square. Every turn, each bar {splits}.",
+            5,
+            min(SLOW_TURNS, self.steps),
+        )
+        if board.jumps or board.quits:
+            yield Beat("special-squares", self._special_squares())
+        if self.steps > SLOW_TURNS:
+            follows = (
+                "the chance of still playing"
+                if self.leaving
+                else "how far the bars are from their long-run average"
+            )
+            yield Beat(
+                "long-run",
+                f"Now faster. The chart follows {follows}.",
+                min(12, 1 + 0.6 * (self.steps - SLOW_TURNS)),
+                self.steps,
+                "The long run",
+            )
+        tallest = np.argsort(-self.final[: options.squares], kind="stable")[:6]
+        heights = "; ".join(f"{s}: {decimal(self.final[s])}" for s in tallest if self.final[s])
+        shows = f"The tallest bars at turn {self.steps:,}, by square: {heights or 'none'}."
+        yield Beat("outcome", self._outcome(), 4, section="The outcome", reveal=True, shows=shows)
+        yield Beat("reason", self._reason(), 4)
+
+    def _special_squares(self) -> str:
+        sentences = []
+        if jumps := self.board.jumps:
+            start, end = next(iter(jumps.items()))
+            more = f", one of {len(jumps)} such jumps" if len(jumps) > 1 else ""
+            sentences.append(f"Landing on {start} sends the player to {end}{more}.")
+        if quits := self.board.quits:
+            square, chance = next(iter(quits.items()))
+            more = f", one of {len(quits)} such squares" if len(quits) > 1 else ""
+            sentences.append(f"On {square}{more}, a player quits with chance {chance}.")
+        return " ".join(sentences)
+
+    def _outcome(self) -> str:
+        turns, measure = counted(self.steps, "turn"), float(self.measure(self.final))
+        if self.leaving:
+            return f"After {turns}, the chance of still playing is {decimal(measure)}."
+        if not self.outlook.converges:
+            period = self.outlook.period
+            return f"The bars never settle. In the long run they repeat every {period:,} turns."
+        if self.settled is None or self.settled > self.steps:
+            when = f"until turn {self.settled:,}" if self.settled else f"by turn {MAX_STEPS:,}"
+            return (
+                f"After {turns} the bars are still {decimal(measure, 2)} from their limit, the "
+                f"marks. They are not within 0.01 {when}."
+            )
+        return (
+            f"From turn {self.settled:,} the bars are within 0.01 of their limit: {self._shape()}."
+        )
+
+    def _shape(self) -> str:
+        exact, reached = self.outlook.average, np.flatnonzero(self.limit)
+        order, places = ranked(exact)
+        peaks, height = np.flatnonzero(places == 0), entry(exact, order[0])
+        if len(reached) == 1:
+            return f"stuck on square {reached[0]}"
+        if len(peaks) == self.options.squares:
+            return f"uniform, {height} on every square"
+        if len(peaks) < len(reached):
+            where = listed([str(square) for square in peaks], 3)
+            return f"uneven, with a peak of {height} on square{'s' * (len(peaks) > 1)} {where}"
+        if len(reached) * 2 == self.options.squares and (np.diff(reached) == 2).all():
+            own, other = ("odd", "even") if reached[0] else ("even", "odd")
+            return f"{height} on each {own} square, and nothing on {other} ones"
+        return f"{height} on each of {len(reached):,} squares, and nothing on the rest"
+
+    def _reason(self) -> str:
+        shape = structure(self.walk)
+        if self.leaving and not self.limit.any():
+            return "Quitting is final and always within reach, so in the end everyone leaves."
+        if self.leaving:
+            return (
+                f"Some players get where no quitting square can be reached: "
+                f"{percent(float(self.limit.sum()))} play for ever."
+            )
+        if self.board.quits:
+            return "No quitting square can be reached from this start, so nobody ever quits."
+        if shape.irreducible and not self.outlook.converges:
+            return (
+                f"Every round trip takes a multiple of {shape.classes[0].period:,} turns. The chain "
+                "is irreducible but periodic, so Perron–Frobenius does not apply."
+            )
+        return perron_frobenius(self.walk)
+
+    def tables(self) -> Iterator[Table]:
+        header = ["turn", *map(str, range(self.options.squares))]
+        yield Table.by_step("distribution", header, self.timeline.steps.tolist(), self.bars)
+        name = "still playing" if self.leaving else "distance"
+        turns, values = self.trace
+        yield Table.by_step(name.replace(" ", "-"), ["turn", name], turns.tolist(), values[:, None])
+
+
+def _move_text(move: str) -> str:
+    base, caret, power = move.partition("^")
+    text = base + superscript(power) if caret and power.isdecimal() else move
+    return text.replace("-", "−")
