@@ -7,7 +7,7 @@ import numpy as np
 
 from markovcore.chain import Floats, frozen
 from markovcore.errors import InputError, TooLargeError
-from markovcore.limits import MAX_STEPS
+from markovcore.limits import MAX_STEPS, MAX_TABLE_CELLS
 from markovcore.vector import Vector, fractions_of
 from markovcore.walk import Walk, per_walk
 
@@ -19,9 +19,15 @@ _MAX_COST = 200 * 10**9
 
 def distributions(walk: Walk, start: Floats | Vector, steps: Sequence[int]) -> Floats:
     """π(n) for each n of the ascending `steps`, one to a row."""
-    p = walk.checked(start)
-    rows = np.empty((len(steps), len(walk)))
-    for row, gap in zip(rows, _gaps(steps), strict=True):
+    p, gaps = walk.checked(start), _gaps(steps)
+    if len(gaps) > 1 and len(gaps) * len(walk) > MAX_TABLE_CELLS:
+        raise TooLargeError(
+            f"{walk.chain.name} has too many states to keep {len(gaps):,} distributions. "
+            f"Ask for at most {MAX_TABLE_CELLS // len(walk):,}."
+        )
+    rows = np.empty((len(gaps), len(walk)))
+    advance = _cheapest_way(walk, gaps)
+    for row, gap in zip(rows, gaps, strict=True):
         row[:] = p = advance(walk, p, gap)
     return frozen(rows)
 
@@ -44,7 +50,7 @@ def matrix_power(walk: Walk, steps: int) -> Floats:
     """Pⁿ, which holds the n-step probabilities."""
     check_steps(steps)
     walk.require_at_most(MAX_SQUARED_STATES, "powers of its matrix")
-    return frozen(advance(walk, np.eye(len(walk)), int(steps)))
+    return frozen(_by_squaring(walk, np.eye(len(walk)), int(steps)))
 
 
 def total_variation(p: Floats, q: Floats) -> Floats:
@@ -53,33 +59,21 @@ def total_variation(p: Floats, q: Floats) -> Floats:
     return distance
 
 
-def advance(walk: Walk, p: Floats, steps: int) -> Floats:
-    """pPⁿ. If the walk is small, `p` may hold several distributions as rows."""
-    if p.ndim == 1 and not _squaring_pays(walk, steps):
-        if steps * _step_cost(walk) > _MAX_COST:
-            raise TooLargeError(
-                f"{walk.chain.name} is too large to follow for {steps:,} steps. "
-                f"Use at most {_MAX_COST // _step_cost(walk):,}."
-            )
-        for _ in range(steps):
-            p = walk.step(p)
-        return p
-    for bit in range(steps.bit_length()):
-        if steps >> bit & 1:
-            p = p @ _squared(walk, bit)
-    return p
-
-
 def first_step_when(
     walk: Walk, p: Floats, holds: Callable[[Floats, int], bool], limit: int
 ) -> int | None:
-    """The first n ≤ `limit` with `holds(pPⁿ, n)`, which must stay true from then on."""
+    """The first n ≤ `limit` with `holds(pPⁿ, n)`, which must stay true from then on.
+
+    If the walk is small, `p` may hold several distributions as rows.
+    """
     if holds(p, 0):
         return 0
     step, stride, found = 0, 1, None
     # Strides double until one overshoots, and then halve.
     while stride and step < limit:
         ahead = min(step + stride, limit)
+        # The squares made for this stride serve the later ones too.
+        advance = _by_squaring if p.ndim > 1 else _cheapest_way(walk, [ahead - step] * 4)
         after = advance(walk, p, ahead - step)
         if holds(after, ahead):
             found = ahead
@@ -104,13 +98,31 @@ def _gaps(steps: Sequence[int]) -> list[int]:
     return gaps
 
 
-def _squaring_pays(walk: Walk, steps: int) -> bool:
-    squaring_cost = len(walk) ** 3 * steps.bit_length() / 20
-    return len(walk) <= MAX_SQUARED_STATES and squaring_cost < steps * _step_cost(walk)
+def _cheapest_way(walk: Walk, gaps: list[int]) -> Callable[[Walk, Floats, int], Floats]:
+    n, step_cost = len(walk), 10_000 + 2 * len(walk.chain.targets)
+    squares, products = max(gaps, default=0).bit_length(), sum(gap.bit_count() for gap in gaps)
+    squaring_cost = squares * n**3 / 20 + products * n**2 / 4
+    if n <= MAX_SQUARED_STATES and squaring_cost < sum(gaps) * step_cost:
+        return _by_squaring
+    if sum(gaps) * step_cost > _MAX_COST:
+        raise TooLargeError(
+            f"{walk.chain.name} is too large to follow for so long. "
+            f"Use at most {_MAX_COST // step_cost:,} steps."
+        )
+    return _by_stepping
 
 
-def _step_cost(walk: Walk) -> int:
-    return 10_000 + 2 * len(walk.chain.targets)
+def _by_stepping(walk: Walk, p: Floats, steps: int) -> Floats:
+    for _ in range(steps):
+        p = walk.step(p)
+    return p
+
+
+def _by_squaring(walk: Walk, p: Floats, steps: int) -> Floats:
+    for bit in range(steps.bit_length()):
+        if steps >> bit & 1:
+            p = p @ _squared(walk, bit)
+    return p
 
 
 @per_walk

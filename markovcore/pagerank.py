@@ -24,6 +24,7 @@ Outcome = Literal["converged", "drained", "not converged"]
 
 _SOLVED_DIRECTLY = 250
 _MAX_ITERATED_DAMPING = 0.99
+_LEAP_EVERY = 6
 _NEARLY_EMPTY = 0.01
 
 
@@ -55,11 +56,7 @@ def pagerank(
     _check_tolerance(tolerance)
     if len(walk) <= _SOLVED_DIRECTLY or damping > _MAX_ITERATED_DAMPING:
         return long_run(walk, walk.landing if personalize is None else personalize).average
-    # Every step shrinks the error by d. So it is under 2dⁿ, and under d/(1 − d) of the last change.
-    ranks, bound = walk.landing, 2.0
-    while bound > tolerance:
-        before, ranks = ranks, walk.step(ranks)
-        bound = damping * min(bound, _change(before, ranks) / (1 - damping))
+    ranks = np.maximum(_iterate_to(walk, tolerance), 0)
     return Vector(ranks / ranks.sum())
 
 
@@ -117,6 +114,28 @@ def ranking(values: Floats, count: int | None = None) -> Ints:
     return frozen(leaders[np.argsort(keys[leaders], kind="stable")[:count]])
 
 
+def _iterate_to(walk: Walk, tolerance: float) -> Floats:
+    """Power iteration, with a leap ahead every few steps (reduced-rank extrapolation).
+
+    Each step shrinks the error by d, so it is at most d/(1 − d) times the last change.
+    """
+    d, ranks, bound = walk.damping, walk.landing, 2.0
+    changes = np.empty((_LEAP_EVERY, len(walk)))
+    while True:
+        for change in changes:
+            before, ranks = ranks, walk.step(ranks)
+            np.subtract(ranks, before, out=change)
+            bound = d * min(bound, np.abs(change).sum() / (1 - d))
+            if bound <= tolerance:
+                return ranks
+        # Any blend of the iterates is an iterate, whose change is the same blend of theirs.
+        blend = np.linalg.lstsq(changes @ changes.T, np.ones(_LEAP_EVERY))[0]
+        if blend.sum() > 0:
+            blend /= blend.sum()
+            if (leap_bound := d / (1 - d) * np.abs(blend @ changes).sum()) < bound:
+                ranks, bound = ranks - (np.cumsum(blend) - blend) @ changes, leap_bound
+
+
 def _iterates(
     ranks: Floats,
     update: Callable[[Floats], Floats],
@@ -127,16 +146,11 @@ def _iterates(
     yield Iterate(0, frozen(ranks), None)
     for iteration in range(1, max_iterations + 1):
         before, ranks = ranks, frozen(update(ranks))
-        residual = _change(before, ranks)
+        residual = float(np.abs(ranks - before).sum())
         if residual < tolerance or iteration == max_iterations:
             yield Iterate(iteration, ranks, residual, judge(ranks, residual < tolerance))
             return
         yield Iterate(iteration, ranks, residual)
-
-
-def _change(before: Floats, after: Floats) -> float:
-    difference = after - before
-    return float(np.abs(difference, out=difference).sum())
 
 
 def _check_tolerance(tolerance: float) -> None:

@@ -8,6 +8,7 @@ remains of it is solved by a Krylov method, with a small absolute rather than re
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -115,7 +116,7 @@ def _iterate_balance(matrix: Any) -> Floats:
     jumps, moving = _jump_chain(matrix)
     backward, uniform = jumps.T, np.full(len(moving), 1 / len(moving))
     # Adding the total to every equation makes the system regular, with a solution that sums to 1.
-    mass = _krylov(lambda x: x - backward @ x + x.sum() * uniform, uniform, 1e-12)
+    mass = _krylov(lambda x: x - backward @ x + x.sum() * uniform, uniform)
     for _ in range(_POLISHING_STEPS):
         mass = (mass + backward @ mass) / 2
     mass /= moving
@@ -130,16 +131,20 @@ def _iterate_totals(matrix: Any, rewards: Floats) -> Floats:
             f"This chain is too large to solve for {len(columns):,} classes at once. "
             "Ask about one start instead."
         )
-    totals = [_krylov(lambda x: x - inner @ x, column / moving[:-1], 1e-9) for column in columns]
+    totals = [_krylov(lambda x: x - inner @ x, column / moving[:-1]) for column in columns]
     return np.transpose(totals).reshape(rewards.shape)
 
 
-def _krylov(apply: Callable[[Floats], Floats], right: Floats, tolerance: float) -> Floats:
+def _krylov(apply: Callable[[Floats], Floats], right: Floats) -> Floats:
     """The solution of apply(x) = right, which is known not to be negative."""
     n = len(right)
     operator = LinearOperator((n, n), matvec=apply, dtype=np.float64)
     restarts = min(max(int(_KRYLOV_WORK / 20 / n), 5), 300)
-    solution, failed = gcrotmk(operator, right, rtol=tolerance, maxiter=restarts, m=20, k=10)
+    solve = partial(gcrotmk, operator, right, maxiter=restarts, m=20, k=10)
+    solution, failed = solve(rtol=1e-5)
+    if not failed:
+        # What rounding leaves of the residual grows with the solution, whose size is now known.
+        solution, failed = solve(x0=solution, rtol=0, atol=1e-13 * np.linalg.norm(solution))
     if failed:
         raise TooLargeError(
             "This chain is too large to solve directly and mixes too slowly to solve by "

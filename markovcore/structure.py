@@ -116,9 +116,17 @@ def _periods(walk: Walk, node_class: Ints, internal: Bools) -> tuple[Ints, Ints]
     tree (Jarvis and Shier, "Graph-theoretic analysis of finite Markov chains").
     """
     graph = walk.float_graph
-    sources, targets = graph.sources[internal], graph.targets[internal]
-    durations = (sources != walk.hub).astype(np.int32)
-    depth = depths(Graph(graph.size, sources, targets, durations))
-    periods = np.zeros(graph.size, dtype=np.int64)
-    np.gcd.at(periods, node_class[sources], depth[sources] + durations - depth[targets])
-    return periods, depth
+    periods = np.zeros(graph.size, dtype=np.int32)
+
+    def measure(sources: Ints, targets: Ints) -> Ints:
+        durations = (sources != walk.hub).astype(np.int32)
+        depth = depths(Graph(graph.size, sources, targets, durations))
+        np.gcd.at(periods, node_class[sources], depth[sources] + durations - depth[targets])
+        return depth
+
+    # A couple of links per state are usually enough to prove a class aperiodic.
+    stride = len(internal) // (2 * graph.size) + 1
+    sample = np.flatnonzero(internal[::stride]) * stride
+    measure(graph.sources[sample], graph.targets[sample])
+    undecided = internal & (periods != 1)[node_class][graph.sources]
+    return periods, measure(graph.sources[undecided], graph.targets[undecided])

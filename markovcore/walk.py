@@ -15,7 +15,7 @@ from typing import Any, Concatenate, Literal, ParamSpec, TypeVar, cast, get_args
 
 import numpy as np
 
-from markovcore.chain import Chain, Floats, frozen
+from markovcore.chain import Chain, Floats, Ints, frozen
 from markovcore.errors import InputError, TooLargeError, suggestion
 from markovcore.graph import Graph
 from markovcore.limits import MAX_TABLE_CELLS
@@ -74,9 +74,13 @@ class Walk:
             return frozen(np.full(len(self), 1 / len(self)))
         return floats_of(self.personalize)
 
+    @cached_property
+    def _stuck(self) -> Ints:
+        return np.flatnonzero(self.chain.dead_ends)
+
     @property
     def leaks(self) -> bool:
-        return self.dead_ends == "leak" and self.damping > 0 and bool(self.chain.dead_ends.any())
+        return self.dead_ends == "leak" and self.damping > 0 and len(self._stuck) > 0
 
     def follow_links(self, p: Floats) -> Floats:
         """pP, in which the mass on dead ends is lost."""
@@ -91,7 +95,7 @@ class Walk:
 
     def step(self, p: Floats) -> Floats:
         """The distribution one step after `p`."""
-        stuck = self.chain.dead_ends
+        stuck = self._stuck
         after = self.follow_links(p)
         jumping = (1 - self.damping) * p.sum()
         if self.dead_ends == "absorb":
@@ -153,7 +157,7 @@ class Walk:
         if damping < 1:
             graph = Graph(graph.size, graph.sources, graph.targets, probabilities * damping)
             graph = graph.plus(states, self.hub, 1 - damping)
-        if len(stuck := np.flatnonzero(chain.dead_ends)):
+        if len(stuck := self._stuck):
             ends: dict[str, Any] = {"teleport": self.hub, "absorb": stuck, "leak": self.void}
             graph = graph.plus(stuck, ends[self.dead_ends], damping)
         if damping < 1 or (len(stuck) and self.dead_ends == "teleport"):
