@@ -8,7 +8,7 @@ import numpy as np
 from markovcore.chain import Floats, frozen
 from markovcore.errors import InputError, TooLargeError
 from markovcore.limits import MAX_STEPS, MAX_TABLE_CELLS
-from markovcore.vector import Vector, fractions_of
+from markovcore.vector import MAX_EXACT_BITS, Vector, fractions_of
 from markovcore.walk import Walk, per_walk
 
 MAX_EXACT_STEPS = 100
@@ -42,6 +42,8 @@ def exact_distributions(
         for index, gap in enumerate(_gaps([n for n in steps if n <= MAX_EXACT_STEPS])):
             for _ in range(gap):
                 p = p @ matrix
+                if max(share.denominator for share in p).bit_length() > MAX_EXACT_BITS:
+                    return tuple(results)
             results[index] = Vector.of(p)
     return tuple(results)
 

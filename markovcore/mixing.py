@@ -18,6 +18,7 @@ from markovcore.vector import Vector, floats_of
 from markovcore.walk import Walk, per_walk
 
 MAX_SPECTRUM_STATES = 2000
+_MAX_DEFLATED_STATES = 150
 
 
 @per_walk
@@ -73,4 +74,23 @@ def _block_eigenvalues(block: Floats) -> NDArray[np.complex128] | Floats:
         # This symmetric matrix is similar to the block, whose own eigenvalues can lose all digits.
         roots = np.sqrt(block)
         return np.asarray(np.linalg.eigvalsh(roots * roots.T))
-    return np.asarray(np.linalg.eigvals(block))
+    found: list[float] = []
+    if len(block) <= _MAX_DEFLATED_STATES:
+        # Rounding scatters an eigenvalue repeated k times by the k-th root of the precision.
+        # Chains with a short memory repeat 0, or their chance of waiting if they are lazy.
+        for suspect in sorted({0.0, float(block.diagonal().min())}):
+            smaller = _deflated(block, suspect)
+            found += [suspect] * (len(block) - len(smaller))
+            block = smaller
+    return np.append(np.linalg.eigvals(block), found)
+
+
+def _deflated(block: Floats, eigenvalue: float) -> Floats:
+    """A matrix with all the eigenvalues of `block` but this one."""
+    shifted = block - eigenvalue * np.eye(len(block))
+    while len(shifted):
+        left, sizes, right = np.linalg.svd(shifted)
+        if (kept := sizes > 1e-13).all():
+            break
+        shifted = right[kept] @ left[:, kept] * sizes[kept]
+    return shifted + eigenvalue * np.eye(len(shifted))

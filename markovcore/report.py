@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
 from fractions import Fraction
 from itertools import islice
 
@@ -223,15 +224,19 @@ def _aligned(rows: Sequence[Sequence[str]]) -> Iterator[str]:
 
 
 def _number(vector: Vector, state: int) -> str:
-    value = float(vector.values[state])
-    if value == np.inf:
+    number, value = vector.numbers[state], float(vector.values[state])
+    if number == np.inf:
         return "∞"
-    if vector.exact is None or len(fraction := str(vector.exact[state])) > _MAX_FRACTION_LENGTH:
+    if not isinstance(number, Fraction):
         return _decimal(value)
-    if vector.exact[state].denominator == 1:
-        return fraction
+    if number and not 1e-300 < value < 1e300:
+        return f"{Decimal(number.numerator) / number.denominator:.5e}"
     decimal = _decimal(value)
-    return f"{fraction} {'=' if vector.exact[state] == Fraction(decimal) else '≈'} {decimal}"
+    if len(str(number)) > _MAX_FRACTION_LENGTH:
+        return decimal
+    if number.denominator == 1:
+        return str(number)
+    return f"{number} {'=' if number == Fraction(decimal) else '≈'} {decimal}"
 
 
 def _decimal(value: float) -> str:

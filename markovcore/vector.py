@@ -16,6 +16,7 @@ from markovcore.rationals import as_float, simple_fraction
 Numbers = NDArray[Any]
 
 MAX_EXACT_STATES = 64
+MAX_EXACT_BITS = 4000
 ROUNDING = 1e-10
 """Floats that differ by less than this share of their size are taken to be equal."""
 
@@ -44,7 +45,8 @@ class Vector:
         """The fractions if there are any, and otherwise the floats."""
         if self.exact is None:
             return self.values
-        return np.where(np.isinf(self.values), np.inf, np.array(self.exact, dtype=object))
+        exact = np.array(self.exact, dtype=object)
+        return np.where(np.isinf(self.values) & (exact == 0), np.inf, exact)
 
 
 def is_exact(numbers: Numbers) -> bool:

@@ -20,11 +20,18 @@ from markovcore.errors import InputError, TooLargeError, suggestion
 from markovcore.graph import Graph
 from markovcore.limits import MAX_TABLE_CELLS
 from markovcore.rationals import simple_fraction
-from markovcore.vector import MAX_EXACT_STATES, Numbers, Vector, floats_of, fractions_of, sum_by
+from markovcore.vector import (
+    MAX_EXACT_BITS,
+    MAX_EXACT_STATES,
+    Numbers,
+    Vector,
+    floats_of,
+    fractions_of,
+    sum_by,
+)
 
 DeadEnds = Literal["teleport", "absorb", "leak"]
 
-_MAX_EXACT_BITS = 4000
 _MAX_EXACT_WORK = 4e7
 # With fewer links than this, SciPy's faster product does not repay its import.
 _FEW_LINKS = 20_000
@@ -173,7 +180,7 @@ def is_quick(graph: Graph, solves: int = 1) -> bool:
         denominators[source] = math.lcm(denominators[source], weight.denominator)
     # Hadamard's bound: no number met on the way is longer than this.
     bits = sum((denominator - 1).bit_length() for denominator in denominators)
-    return bits <= _MAX_EXACT_BITS and solves * graph.size**3 * (100 + bits) <= _MAX_EXACT_WORK
+    return bits <= MAX_EXACT_BITS and solves * graph.size**3 * (100 + bits) <= _MAX_EXACT_WORK
 
 
 def point_mass(n: int, i: int) -> Floats:
