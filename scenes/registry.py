@@ -42,6 +42,18 @@ _ENTRIES = [
     Entry("crowd", "Many walkers at once, against the exact distribution.", "web5 --walkers 5000"),
     Entry("board", "Probability spreading round a circular board.", "--moves 1,7"),
     Entry("convergence", "Up to three chains: what settles, and what does not.", "swap weather"),
+    Entry("diagram", "Just the transition diagram.", "weather -o weather.svg"),
+    Entry("evolution", "The diagram beside its matrix, and π(n+1) = π(n)P.", "weather"),
+    Entry("balance", "Flow in equals flow out; detailed balance.", "ehrenfest:4"),
+    Entry("powers", "Pⁿ as a heat map, and its rows becoming equal.", "web5"),
+    Entry("classes", "Communicating classes, recurrence and periods.", "ruin:5"),
+    Entry("repair", "A chain that does not converge, beside its repaired twin.", "swap --by lazy"),
+    Entry("mixing", "Eigenvalues, the spectral gap and the mixing time.", "cycle:7"),
+    Entry("absorption", "Where walkers end, and how long they take.", "ruin:10,0.45"),
+    Entry("pagerank", "Power iteration, and the faults that damping cures.", "web5 --attempts"),
+    Entry("methods", "Four ways to the same ranking.", "class-network"),
+    Entry("drunkard", "The walk on the integers, spreading like √n.", "--p 0.6"),
+    Entry("coin", "The strong law of large numbers.", "--p 0.3 --steps 10000"),
 ]
 SCENES = {entry.name: entry for entry in _ENTRIES}
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import av
 import numpy as np
-from av.video.reformatter import VideoReformatter
+from av.video.reformatter import Colorspace, VideoReformatter
 
 from markovreel.scenes.frames.masks import Rect
 from markovreel.scenes.frames.painter import Pixels
@@ -35,7 +35,7 @@ def write_mp4(
         return rect, converter.reformat(
             part,
             format="yuv420p",
-            dst_colorspace="ITU709",
+            dst_colorspace=Colorspace.ITU709,
             dst_color_range="MPEG",
             interpolation="AREA",
             threads=1,

@@ -26,7 +26,7 @@ def storyboard(view: View[Any]) -> Image.Image:
     painter = Painter(Part(caption), strip_size, theme.surface)
 
     count, film = len(timeline.beats), Film(view, (width, height))
-    columns = min(count, (2 if count <= 8 else 3) if view.wide else 4)
+    columns = min(count, (2 if count <= 6 else 3) if view.wide else 4)
     across, down = width + _GAP, height + strip_size[1] + _GAP
     rows = -(-count // columns)
     sheet = Image.new("RGB", (columns * across + _GAP, rows * down + _GAP), theme.line)

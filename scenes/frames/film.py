@@ -15,7 +15,7 @@ class Film:
 
     def __init__(self, view: View[Any], size: tuple[int, int] | None = None) -> None:
         self.view, self.timeline = view, view.story.timeline
-        self.size = size or view.story.options.pixels
+        self.size: tuple[int, int] = size or view.story.options.pixels
         self._painter = Painter(view, self.size, view.theme.background, view.logo)
 
     def frames(self) -> Iterator[tuple[Pixels, list[Rect]]]:

@@ -33,7 +33,7 @@ def segments(starts: ArrayLike, ends: ArrayLike) -> Curves:
 
 def polyline(points: ArrayLike) -> Curves:
     corners = np.asarray(points, float)
-    return corners[np.arange(len(corners) - 1)[:, None] + _AS_CURVE].reshape(-1, 4, 2)
+    return np.asarray(corners[np.arange(len(corners) - 1)[:, None] + _AS_CURVE].reshape(-1, 4, 2))
 
 
 def polygons(corners: ArrayLike) -> Curves:
@@ -52,7 +52,7 @@ def rectangles(left: ArrayLike, bottom: ArrayLike, right: ArrayLike, top: ArrayL
 
 def circles(centres: ArrayLike, radii: ArrayLike) -> Curves:
     at = np.asarray(centres, float).reshape(-1, 1, 1, 2)
-    return (at + np.asarray(radii, float).reshape(-1, 1, 1, 1) * _CIRCLE).reshape(-1, 4, 2)
+    return np.asarray(at + np.reshape(radii, (-1, 1, 1, 1)) * _CIRCLE).reshape(-1, 4, 2)
 
 
 def rounded(box: Box, radius: float) -> Curves:
@@ -67,7 +67,7 @@ def rounded(box: Box, radius: float) -> Curves:
 
 def polar(angles: ArrayLike, radii: ArrayLike = 1.0) -> Floats:
     """Points at these angles (radians, anticlockwise from the right) and distances from 0."""
-    return np.stack([np.cos(angles), np.sin(angles)], axis=-1) * np.asarray(radii)[..., None]
+    return np.stack([np.cos(angles) * radii, np.sin(angles) * radii], axis=-1)
 
 
 def dashes(points: ArrayLike, dash: float = 12, gap: float = 11) -> Curves:

@@ -16,7 +16,7 @@ from markovreel.scenes.style.colors import Color
 from markovreel.scenes.style.theme import DARK, Theme
 
 _TICK_ROW = 36
-_LEAST_ROW, _MOST_ROW = 36, 112
+_LEAST_ROW, _MOST_ROW = 36, 150
 _MOST_TICKS = 4
 
 
@@ -34,21 +34,21 @@ class Bars(Panel):
         widest: str = "0.000",
     ) -> None:
         """`columns` head the numbers beside the bars, of which `widest` is the longest."""
-        super().__init__(box)
         count = len(names)
+        # A few bars sit in the middle of a tall box rather than drift apart.
+        spare = max(0, box.height - HEADING - _TICK_ROW - count * _MOST_ROW)
+        super().__init__(box := box.inset(top=spare / 2, bottom=spare / 2))
         colors = colors or (theme.palette * count)[:count]
         body = box.inset(top=HEADING, bottom=_TICK_ROW)
-        self.row_height = min(_MOST_ROW, body.height / count)
+        self.row_height = body.height / count
         size = float(np.clip(round(0.55 * self.row_height), 26, 34 if box.width > 700 else 28))
         longest = max(theme.width_of(name, size, True) for name in names)
         if longest > 0.3 * box.width:
             size = 24
             longest = min(0.32 * box.width, max(theme.width_of(n, size, True) for n in names))
-        widths = [max(theme.width_of(widest, size), theme.width_of(c, 24)) + 26 for c in columns]
+        widths = [max(theme.width_of(widest, size), theme.width_of(c, 24)) + 34 for c in columns]
         rights = [box.right - sum(widths[k + 1 :]) for k in range(len(columns))]
-        self.plot = body.inset(
-            left=longest + 18, right=sum(widths) + 22, bottom=body.height - count * self.row_height
-        )
+        self.plot = body.inset(left=longest + 18, right=sum(widths) + 22)
 
         self.title = self.put(heading(theme, title, box.inset(right=sum(widths))))
         self.grid = self.put(Shape(theme.grid, width=2))
@@ -122,7 +122,7 @@ class Bars(Panel):
             return self
         self._shown = shown
 
-        plot, half = self.plot, min(0.3 * self.row_height, 26)
+        plot, half = self.plot, min(0.3 * self.row_height, 32)
         middles = plot.top - (rows + 0.5) * self.row_height
         ends = self._across(lengths)
         outlines = rectangles(plot.left, middles - half, ends, middles + half).reshape(-1, 4, 4, 2)

@@ -54,5 +54,5 @@ class Walker(Part):
         diagram = self._diagram
         marks = dashes(diagram.jump_path(source, target))
         offsets = np.abs(marks[:, 0, None] - diagram.centres[[source, target]])
-        clear = (offsets > diagram.half_sizes[[source, target]] + 4).any(axis=2).all(axis=1)
+        clear = np.all(np.any(offsets > diagram.half_sizes[[source, target]] + 4, axis=2), axis=1)
         return np.asarray(marks[clear])

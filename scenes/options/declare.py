@@ -9,7 +9,6 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from fractions import Fraction
-from functools import cache
 from numbers import Real
 from types import NoneType
 from typing import Any, Literal, Self, get_args, get_origin, get_type_hints
@@ -130,7 +129,6 @@ class Options:
         return cls(**values)
 
 
-@cache
 def declarations(cls: type[Options]) -> tuple[Declared, ...]:
     hints, found = get_type_hints(cls), []
     for item in fields(cls):

@@ -82,7 +82,7 @@ class Timeline:
         ):
             if beat.step is not None and beat.step > steps[-1]:
                 first, last = start + _LEAD_IN / pace, start + length - _LEAD_OUT / pace
-                room = max(1, int((last - first) * min(ticks_per_second, frame_rate)))
+                room = max(1, int((last - first) * min(ticks_per_second, float(frame_rate))))
                 jumps = _jumps(beat.step - steps[-1], room, stride)
                 edges = np.linspace(first, last, len(jumps) + 1).tolist()
                 self.tick_starts += edges[:-1]

@@ -71,7 +71,8 @@ class _Pen:
         self.curveTo(self.at, point, point)
 
     def qCurveTo(self, handle: Any, point: Any) -> None:
-        self.curveTo(*(np.array([self.at, point]) + 2 * np.array(handle)) / 3, point)
+        first, second = (np.array([self.at, point]) + 2 * np.array(handle)) / 3
+        self.curveTo(first, second, point)
 
     def curveTo(self, first: Any, second: Any, point: Any) -> None:
         self.curves.append((self.at, first, second, point))

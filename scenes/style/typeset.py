@@ -101,6 +101,8 @@ class _Shaper:
     def balanced(self, text: str, room: float) -> list[str]:
         """As few lines as fit, of about equal length, so that no word is left dangling."""
         lines = self.filled(text, room)
+        if len(lines) == 2 and (clauses := self.at_punctuation(text, room)):
+            return clauses
         longest_word = max(map(self.length, text.split(" ")))
         narrower = max(self.length(text) / len(lines), longest_word)
         while len(lines) > 1 and narrower < room:
@@ -108,6 +110,17 @@ class _Shaper:
                 return even
             narrower += 0.5
         return lines
+
+    def at_punctuation(self, text: str, room: float) -> list[str]:
+        """Two lines that break between sentences, or else between clauses, if that can be done."""
+        for marks in (".?", ":;", ","):
+            cuts = [k + 1 for k in range(len(text) - 1) if text[k] in marks and text[k + 1] == " "]
+            for cut in sorted(cuts, key=lambda cut: abs(2 * cut - len(text))):
+                halves = [text[:cut], text[cut + 1 :]]
+                shorter, longer = sorted(map(self.length, halves))
+                if longer <= room and shorter >= longer / 3.5:
+                    return halves
+        return []
 
     def filled(self, text: str, room: float) -> list[str]:
         lines: list[str] = []

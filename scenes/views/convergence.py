@@ -45,7 +45,7 @@ class _Column(Part):
         if checks.width < 320:
             checks, stage = stage.cut_bottom(32 if top.width >= 320 else 56, gap=4)
         self.diagram = self.put(Diagram(case.cast, stage, placement=case.cast.placement))
-        self.name = self.put(name)
+        self.heading = self.put(name)
         self.checklist = self.put(Checklist(theme, checks, case.conditions, size=28))
 
         cast = case.cast
@@ -100,7 +100,7 @@ class ConvergenceView(View[ConvergenceStory]):
         walking = float(np.clip((now.progress("fractions") - 0.12) / 0.82, 0, 1))
         for number, (column, levels) in enumerate(zip(self.columns, story.levels, strict=True), 1):
             delay = 0.3 * (number - 1)
-            column.name.show(now.ease("question", delay - 0.1))
+            column.heading.show(now.ease("question", delay - 0.1))
             column.diagram.reveal(now.ease("question", delay, 1.4))
             column.diagram.fill(now.between(levels) * now.ease("question", delay + 1.4))
             column.distribution.grow_to(now.position).show(now.ease("question", 1.6))
