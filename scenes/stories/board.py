@@ -7,14 +7,14 @@ from typing import Literal
 
 import numpy as np
 
-from markovcore.board import board
 from markovcore.chain import Floats, Ints
 from markovcore.errors import InputError
 from markovcore.evolve import distributions, total_variation
-from markovcore.limits import MAX_SQUARES, MAX_STEPS
+from markovcore.limits import MAX_STEPS
 from markovcore.longrun import long_run, settling_step
 from markovcore.structure import structure
 from markovcore.walk import Walk, point_mass
+from markovreel.scenes.options.boards import BoardRules
 from markovreel.scenes.options.common import CommonOptions
 from markovreel.scenes.options.declare import option
 from markovreel.scenes.stories.story import Story, Table
@@ -29,12 +29,7 @@ _TRACE_POINTS = 240
 
 
 @dataclass(frozen=True, kw_only=True)
-class BoardOptions(CommonOptions):
-    squares: int = option(36, "How many squares.", minimum=2, maximum=MAX_SQUARES)
-    moves: str = option(
-        "1,2", "The possible moves: 1,7 or 1..6 or -1,1, or arithmetic in the square i: 1,i^2."
-    )
-    weights: str | None = option(None, "How likely each move is: 1/3,2/3. By default, all alike.")
+class BoardOptions(BoardRules, CommonOptions):
     start: int = option(0, "The first square.", minimum=0)
     steps: int | None = option(
         None, "How many turns. By default, until the outcome shows.", minimum=1, maximum=MAX_STEPS
@@ -43,9 +38,6 @@ class BoardOptions(CommonOptions):
         (),
         "A chance of leaving the game from a square: 35:1/6. May be repeated.",
         metavar="SQUARE:P",
-    )
-    jump: tuple[str, ...] = option(
-        (), "A jail, snake or ladder: 30:10. May be repeated.", metavar="FROM:TO"
     )
     view: Literal["ring", "bars"] = option("ring", "Bars round a ring, or in a row.")
 
@@ -57,10 +49,8 @@ class BoardOptions(CommonOptions):
 class BoardStory(Story[BoardOptions]):
     def prepare(self) -> None:
         options = self.options
-        self.title, self.subject = "A game on a circular board", options.moves
-        self.board = board(
-            options.squares, options.moves, options.weights, options.quit, options.jump
-        )
+        self.board = options.board(options.quit)
+        self.title, self.subject = "A game on a circular board", options.moves or ""
         self.walk = walk = Walk(self.board.chain)
         self.start = point_mass(len(walk), options.start)
         self.outlook = long_run(walk, self.start)
@@ -132,7 +122,7 @@ class BoardStory(Story[BoardOptions]):
         if len(board.moves) > 1:
             coin = len(board.moves) == 2 and board.weights[0] == board.weights[1]
             picks = f"Each turn, {'a fair coin' if coin else 'chance'} picks a move of"
-        square = ", where i is the current square" if "i" in options.moves else ""
+        square = ", where i is the current square" if "i" in "".join(board.moves) else ""
         rule = f"{picks} {self._moves_listed()}{square}."
         yield Beat("first-turn", rule, 3.5, 1, "Turn by turn", key_at=0.55)
         splits = "splits among the moves" if len(board.moves) > 1 else "moves along"
