@@ -13,10 +13,13 @@ from markovreel.scenes.views.view import View
 class Film:
     """A view tells one painter of its changes, so only the newest film of a view is valid."""
 
-    def __init__(self, view: View[Any], size: tuple[int, int] | None = None) -> None:
-        self.view, self.timeline = view, view.story.timeline
+    def __init__(
+        self, view: View[Any], size: tuple[int, int] | None = None, transparent: bool = False
+    ) -> None:
+        self.view, self.timeline, self.transparent = view, view.story.timeline, transparent
         self.size: tuple[int, int] = size or view.story.options.pixels
-        self._painter = Painter(view, self.size, view.theme.background, view.logo)
+        background = None if transparent else view.theme.background
+        self._painter = Painter(view, self.size, background, view.logo)
 
     def frames(self) -> Iterator[tuple[Pixels, list[Rect]]]:
         """Each frame in the same array, with the rectangles that differ from the frame before."""
@@ -28,4 +31,6 @@ class Film:
     def still(self, time: float) -> Image.Image:
         self.view.seek(time)
         self._painter.update()
+        if self.transparent:
+            return Image.frombytes("RGBA", self.size, self._painter.pixels.data, "raw", "BGRa")
         return self._painter.image()

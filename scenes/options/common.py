@@ -25,14 +25,26 @@ _look = partial(option, group="Look")
 
 
 @dataclass(frozen=True, kw_only=True)
-class CommonOptions(Options):
+class OutputOptions(Options):
+    """Which files to write, of a scene or of a lecture."""
+
     output: tuple[str, ...] = _output(
         (),
-        "The file to write: .mp4, or .png for the closing frame. May be repeated. "
-        "By default, a new .mp4 in the current folder.",
+        "What to write: .mp4, .webm, .mov, .gif, .html, .pptx, .pdf, a still as .png or .svg, "
+        "or folder/ for a course kit. May be repeated. By default, a new file in this folder.",
         short="-o",
         metavar="FILE",
     )
+    transparent: bool = _output(False, "Leave out the background of .mov, .webm, .png and .svg.")
+    pause: bool = _output(False, "Ask “what happens next?” before each reveal, in page and slides.")
+    base_url: str | None = _output(
+        None, "Where the kit's files will be hosted, for its snippets.", metavar="URL"
+    )
+    preview: bool = _output(False, "Open the result.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class CommonOptions(OutputOptions):
     quality: Literal["l", "m", "h", "p", "k"] = _output(
         "h", "l is 480p15, m 720p30, h 1080p60, p 1440p60 and k 2160p60.", short="-q"
     )
@@ -49,7 +61,6 @@ class CommonOptions(Options):
         None, "Write one still, of this moment.", metavar="SECONDS", minimum=0
     )
     storyboard: bool = _output(False, "Write one image with every beat's key frame and caption.")
-    preview: bool = _output(False, "Open the result.")
     theme: str = _look("dark", "dark, light or a theme file.", metavar="THEME", path=True)
     font: str | None = _look(None, "An installed font's name, or a font file.", path=True)
     title: str | None = _look(None, "Replaces the scene's own title.")

@@ -1,0 +1,17 @@
+"""One reel on its way to files."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from markovreel.scenes.files.reel import Reel
+from markovreel.scenes.options.common import OutputOptions
+
+
+@dataclass(frozen=True)
+class Job:
+    """What a writer is given: `write_page(job, path)`, `write_kit(job, folder)` and the rest."""
+
+    reel: Reel
+    options: OutputOptions
+    mp4: Path
+    """The reel's finished MP4, which exists if any output holds video."""

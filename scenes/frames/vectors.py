@@ -1,0 +1,33 @@
+"""A view as Cairo paths, for PDF and SVG."""
+
+from typing import Any
+
+import cairo
+
+from markovreel.scenes.frames.paths import design_matrix, finish, trace
+from markovreel.scenes.style.colors import rgb
+from markovreel.scenes.views.view import View
+
+
+def draw_view(
+    context: "cairo.Context[cairo.Surface]", view: View[Any], transparent: bool = False
+) -> None:
+    """Draw `view` as it stands, from (0, 0) to its size in pixels."""
+    size = view.story.options.pixels
+    matrix = design_matrix(*size)
+    context.save()
+    context.rectangle(0, 0, *size)
+    context.clip()
+    if not transparent:
+        context.set_source_rgb(*rgb(view.theme.background))
+        context.paint()
+    if view.logo:
+        context.set_source(view.logo.pattern(matrix))
+        context.paint()
+    context.transform(matrix)
+    for ink in view.inks():
+        if ink.visibility > 0:
+            context.set_source_rgba(*rgb(ink.ink), ink.visibility)
+            trace(context, ink.outline())
+            finish(context, ink.line_width)
+    context.restore()
