@@ -1,0 +1,125 @@
+"""Probability on the move along a diagram's arrows.
+
+`Streams` go under the diagram and `Parcels` over it. Both take the same `Moves`, and both give
+probability the colour of the state that it leaves.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from markovcore.chain import Bools, Chain, Floats, Ints
+from markovreel.scenes.layout.curves import circles, join, polygons
+from markovreel.scenes.mobjects.diagram import Diagram
+from markovreel.scenes.mobjects.ink import Part, Shape
+from markovreel.scenes.style.cast import Cast
+from markovreel.scenes.style.colors import Color
+
+_MOST_MOVES = 60
+_SMALLEST_PARCEL, _LARGEST_PARCEL = 3.0, 34.0
+_THINNEST_STREAM, _WIDEST_STREAM = 2.0, 44.0
+_STREAM_POINTS = 41
+
+
+@dataclass(frozen=True, eq=False)
+class Moves:
+    """Amounts that go from state to state in one step. A pair with no arrow takes a jump's arc."""
+
+    sources: Ints
+    targets: Ints
+    amounts: Floats
+
+    @classmethod
+    def along_links(cls, chain: Chain, distribution: ArrayLike) -> Self:
+        """What `distribution` sends along each link. Of very many links, only the heaviest."""
+        amounts = np.asarray(distribution, float)[chain.sources] * chain.probabilities
+        links = np.flatnonzero(amounts)
+        links = links[np.argsort(-amounts[links], kind="stable")[:_MOST_MOVES]]
+        return cls(chain.sources[links], chain.targets[links], amounts[links])
+
+    def only(self, chosen: Bools) -> "Moves":
+        return Moves(self.sources[chosen], self.targets[chosen], self.amounts[chosen])
+
+    @property
+    def heaviest(self) -> float:
+        return float(self.amounts.max(initial=0))
+
+
+class _ByColor(Part):
+    """One shape for each colour that a state has."""
+
+    def __init__(self, cast: Cast, wash: float) -> None:
+        super().__init__()
+        colors: list[Color] = [cast.color(state) for state in range(len(cast))]
+        distinct, self._shape_of = np.unique(colors, return_inverse=True)
+        self.shapes = [self.put(Shape(cast.theme.tint(color, wash))) for color in distinct.tolist()]
+
+    def _groups(self, moves: Moves) -> Iterator[tuple[Shape, Bools]]:
+        numbers = self._shape_of[moves.sources]
+        return ((shape, numbers == number) for number, shape in enumerate(self.shapes))
+
+
+class Parcels(_ByColor):
+    """A disc for each move, whose area is in proportion to its amount."""
+
+    def __init__(self, diagram: Diagram) -> None:
+        super().__init__(diagram.cast, 1)
+        self._diagram, self.anchor = diagram, diagram.anchor
+        self._hand_down(self.shapes)
+        self.full_radius = float(np.clip(0.62 * diagram.half_sizes[:, 1].max(), 9, _LARGEST_PARCEL))
+        self.centres: Floats = np.empty((0, 2))
+        self.radii: Floats = np.empty(0)
+        self._moment: tuple[object, ...] = ()
+
+    def carry(self, moves: Moves, progress: float, full: float = 1.0) -> Self:
+        """Part of the way from centre to centre. An amount of `full` has `full_radius`."""
+        if (moves, progress, full) == self._moment:
+            return self
+        self._moment, diagram = (moves, progress, full), self._diagram
+        if not 0 < progress < 1:
+            moves = moves.only(np.zeros(len(moves.amounts), bool))
+        self.centres = diagram.along(moves.sources, moves.targets, progress)
+        ends = np.stack([moves.sources, moves.targets])
+        away = np.linalg.norm(
+            (self.centres - diagram.centres[ends]) / diagram.half_sizes[ends], axis=-1
+        )
+        # A parcel shrinks into a node, so that it never covers the name.
+        emerged = np.clip((away.min(axis=0) - 0.55) / 0.65, 0, 1)
+        radii = self.full_radius * np.sqrt(np.minimum(moves.amounts / full, 1))
+        self.radii = emerged * np.maximum(radii, _SMALLEST_PARCEL)
+        for shape, own in self._groups(moves):
+            shape.draw(circles(self.centres[own], self.radii[own]))
+        return self
+
+
+class Streams(_ByColor):
+    """A pale band under each move's arrow, whose width is in proportion to its amount."""
+
+    def __init__(self, diagram: Diagram) -> None:
+        super().__init__(diagram.cast, 0.28)
+        self._diagram, self.anchor = diagram, diagram.anchor
+        self._hand_down(self.shapes)
+        self.full_width = float(np.clip(0.75 * diagram.half_sizes[:, 1].max(), 10, _WIDEST_STREAM))
+        self.widths: Floats = np.empty(0)
+        self._moment: tuple[object, ...] = ()
+
+    def pour(self, moves: Moves, full: float = 1.0) -> Self:
+        """An amount of `full` has `full_width`."""
+        if (moves, full) == self._moment:
+            return self
+        self._moment = moves, full
+        widths = self.full_width * np.minimum(moves.amounts / full, 1)
+        self.widths = np.maximum(widths, _THINNEST_STREAM)
+        sources, targets = (np.repeat(e, _STREAM_POINTS) for e in (moves.sources, moves.targets))
+        fractions = np.tile(np.linspace(0, 1, _STREAM_POINTS), len(widths))
+        paths = self._diagram.along(sources, targets, fractions).reshape(-1, _STREAM_POINTS, 2)
+        ways = np.gradient(paths, axis=1)
+        ways /= np.maximum(np.linalg.norm(ways, axis=-1, keepdims=True), 1e-9)
+        right = ways[..., ::-1] * (0.5, -0.5) * self.widths[:, None, None]
+        outlines = np.concatenate([paths + right, (paths - right)[:, ::-1]], axis=1)
+        for shape, own in self._groups(moves):
+            shape.draw(join(polygons(outlines[own])))
+        return self
