@@ -1,0 +1,1 @@
+"""Whole lectures: a file of clips and cards, each cached, joined on one timeline."""
