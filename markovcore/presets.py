@@ -162,6 +162,11 @@ _ALL = (
         partial(_from_pairs, "AB BC CA CB DE DF ED EF FD"),
     ),
     Preset(
+        "three-classes",
+        "A transient class that drains into a periodic and an aperiodic one",
+        partial(_from_pairs, "AB BA AC BG CD DC DE EF FC GH HG HI IG"),
+    ),
+    Preset(
         "class-network",
         "Who worked with whom in a made-up class: three closed groups",
         partial(_from_pairs, "AB AC AD BC EF EG FG HI HJ IJ JK", both_ways=True),

@@ -1,0 +1,204 @@
+"""The diagram with a region round each class; beside it the classes, or a period's working."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from markovcore.chain import Floats, Ints
+from markovreel.scenes.frames.adapter import StoryScene
+from markovreel.scenes.layout.box import Box
+from markovreel.scenes.mobjects.beads import Beads
+from markovreel.scenes.mobjects.diagram import Diagram
+from markovreel.scenes.mobjects.ink import Shape
+from markovreel.scenes.mobjects.tiles import Tile, tile_boxes
+from markovreel.scenes.stories.classes import ClassesStory, Lesson
+from markovreel.scenes.stories.timeline import Moment, smooth
+from markovreel.scenes.style.colors import Color, mix
+from markovreel.scenes.views.classes_panels import PeriodPanel, class_tiles
+from markovreel.scenes.views.view import View
+
+_QUESTIONS = [
+    ("Classes", "Which states reach each other?"),
+    ("Recurrence", "Which can be left for good?"),
+    ("Periods", "When can a walker return?"),
+]
+_MARGIN, _RIM = 16, 3
+_MOST_LIT = 60
+_PHASE_STEPS = 4
+_SWAP = 0.35
+"""Seconds for one panel to go, before the next comes."""
+
+Lit = dict[int, float]
+
+
+class ClassesView(View[ClassesStory]):
+    def build(self, box: Box) -> None:
+        story, theme, chain = self.story, self.theme, self.story.chain
+        if self.wide:
+            stage, side = box.columns(0.64, 0.36, gap=40)
+        else:
+            side, stage = box.cut_bottom(max(250, 0.3 * box.height), gap=24)
+        self.diagram = Diagram(
+            story.cast, stage.inset(_MARGIN + _RIM), placement=story.cast.placement, clearance=10
+        )
+        self.regions = {
+            number: [
+                self.put(Shape(color, self.diagram.region(story.shape.classes[number].states, m)))
+                for m in (_MARGIN + _RIM, _MARGIN)
+            ]
+            for number, color in story.colors.items()
+        }
+        self.beads = self.put(Beads(self.diagram))
+        self.add(self.diagram)
+
+        self.questions = [
+            self.put(Tile(theme, cell, *question))
+            for cell, question in zip(tile_boxes(side, 3), _QUESTIONS, strict=True)
+        ]
+        self.tiles = [self.put(tile) for tile in class_tiles(story, side)]
+        self.periodic = next((lesson for lesson in story.lessons if lesson.period > 1), None)
+        self._phase_colors = self._spare_colors(self.periodic) if self.periodic else []
+        self.panels = [
+            self.put(PeriodPanel(story, side, lesson, self._phase_colors))
+            for lesson in story.lessons
+        ]
+        self._tints: tuple[float, float] | None = None
+        self._phase_links: list[Ints] = []
+        if self.periodic:
+            links = self.periodic.trips.links
+            leaving = story.shape.phase[chain.sources[links]]
+            self._phase_links = [
+                links[leaving == step % self.periodic.period][:_MOST_LIT]
+                for step in range(_PHASE_STEPS)
+            ]
+        self._flows = [self._largest_flows(level) for level in story.levels]
+
+    def _spare_colors(self, lesson: Lesson) -> list[Color]:
+        """One for each cyclic class, if there are enough that no class uses."""
+        own = self.story.colors.get(lesson.number, self.theme.muted)
+        spare = [own, *(c for c in self.theme.palette if c not in self.story.colors.values())]
+        return spare if lesson.period <= len(spare) else [own] * lesson.period
+
+    def _largest_flows(self, level: Floats) -> tuple[Ints, Floats]:
+        chain = self.story.chain
+        flows = level[chain.sources] * chain.probabilities
+        links = np.argsort(-flows, kind="stable")[:_MOST_LIT]
+        return (links := links[flows[links] > 0.002]), flows[links]
+
+    def draw(self, now: Moment) -> None:
+        self.diagram.reveal(now.ease("question", 0, 1.8))
+        self._color_classes(now)
+        self._draw_side(now)
+        links, progress, amounts, lit = self._motion(now)
+        self.beads.carry(links, progress, amounts)
+        self.diagram.highlight(lit)
+        flowing = now.ease("first-steps", 0, 0.3)
+        self.diagram.fill(now.between(self.story.levels) * flowing if flowing else None)
+        self.status.write(f"n = {now.step:,}").show(flowing)
+
+    def _color_classes(self, now: Moment) -> None:
+        story, theme, shape = self.story, self.theme, self.story.shape
+        found, split = now.ease("classes", 0.4, 1), now.during("phases")
+        for number, (rim, wash) in self.regions.items():
+            # While one class or kind of class is the subject, the others stand back.
+            other_kind = "transient" if shape.classes[number].recurrent else "recurrent"
+            aside = now.during(other_kind) + sum(
+                now.during(lesson.key, self._last_beat(lesson))
+                for lesson in story.lessons
+                if lesson.number != number
+            )
+            strength = found * (1 - 0.75 * min(1, aside))
+            rim.paint(theme.tint(story.colors[number], 0.6 * strength)).show(found > 0)
+            wash.paint(theme.tint(story.colors[number], 0.13 * strength)).show(found > 0)
+        if (found, split) != self._tints:
+            self._tints = found, split
+            by_class = {k: mix(theme.muted, color, found) for k, color in story.colors.items()}
+            colors = [by_class.get(number, theme.muted) for number in shape.class_of.tolist()]
+            if self.periodic and split:
+                for states, color in zip(self.periodic.phases, self._phase_colors, strict=False):
+                    for state in states:
+                        colors[state] = mix(colors[state], color, split)
+            self.diagram.recolor(colors)
+
+    @staticmethod
+    def _last_beat(lesson: Lesson) -> str:
+        return "phases" if lesson.period > 1 else lesson.key
+
+    def _draw_side(self, now: Moment) -> None:
+        lessons = self.story.lessons
+        for order, tile in enumerate(self.questions):
+            tile.show(now.ease("question", 0.6 + 0.5 * order) * (1 - now.ease("classes", 0, _SWAP)))
+        self.questions[0].rim.show(max(now.ease("communicate"), now.ease("one-way")))
+
+        away = (
+            now.ease(lessons[0].key, 0, _SWAP) - now.ease("first-steps", _SWAP, _SWAP)
+            if lessons
+            else 0
+        )
+        for order, tile in enumerate(self.tiles):
+            tile.show(now.ease("classes", 0.5 + 0.15 * order) * (1 - away))
+            beat = "recurrent" if tile.recurrent else "transient"
+            tile.rim.show(now.during(beat))
+            named, summed_up = now.ease(beat, 0.3, 0.6), now.ease("first-steps", 0, _SWAP) > 0.5
+            tile.detail.write(
+                tile.summary if summed_up else tile.kind if named > 0.5 else tile.count
+            )
+            tile.detail.show(abs(2 * named - 1))
+            tile.gauge.show(now.ease("first-steps", _SWAP, _SWAP))
+            tile.hold(float(now.between(tile.masses)), now.nearest)
+
+        for lesson, panel in zip(lessons, self.panels, strict=True):
+            staying = now.during(lesson.key, self._last_beat(lesson), _SWAP)
+            panel.show(staying * now.ease(lesson.key, _SWAP, _SWAP))
+            for line, share in zip(
+                panel.trips, _shares(now, lesson.key, lesson.witnesses), strict=False
+            ):
+                line.show(smooth(share * 4))
+            worked_out = smooth((now.progress(lesson.key) - 0.7) / 0.1)
+            panel.divisor.show(worked_out)
+            split = lesson.period > 1
+            panel.returns.show(1 - split * now.ease("phases", 0, _SWAP))
+            panel.phases.show(now.ease("phases", _SWAP, _SWAP))
+
+    def _motion(self, now: Moment) -> tuple[Sequence[int] | Ints, float, Floats | float, Lit]:
+        """The links that carry beads, how far along, their sizes, and the links that are lit."""
+        story, key = self.story, now.beat.key
+        glow = 1 - smooth((now.progress(key) - 0.96) / 0.04)
+        paths = {lesson.key: lesson.witnesses for lesson in story.lessons}
+        paths["communicate"] = list(story.pair or ())
+        paths["one-way"] = [story.exits[:1].tolist()]
+        if key in paths:
+            shares = _shares(now, key, paths[key])
+            current = max(0, int(np.count_nonzero(shares)) - 1)
+            path, share = paths[key][current], shares[current]
+            hops = share * len(path)
+            hop = min(int(hops), len(path) - 1)
+            earlier = paths[key][:current] if key == "communicate" else []
+            lit = dict.fromkeys([link for done in [*earlier, path[:hop]] for link in done], glow)
+            lit.setdefault(path[hop], glow * smooth(3 * (hops - hop)))
+            return [path[hop]], hops - hop, 1.0, lit
+        if key == "transient":
+            lit = dict.fromkeys(story.exits[:_MOST_LIT].tolist(), glow * now.ease(key))
+            return [], 0, 1.0, lit
+        if key == "phases":
+            steps = np.clip((now.progress(key) - 0.15) / 0.78, 0, 1) * _PHASE_STEPS
+            step = min(int(steps), _PHASE_STEPS - 1)
+            links, part = self._phase_links[step], float(steps - step)
+            strength = smooth(part / 0.2) * smooth((1 - part) / 0.2)
+            return links, smooth(part), 0.7, dict.fromkeys(links.tolist(), strength)
+        steps = story.timeline.steps
+        links, amounts = self._flows[now.before]
+        one_step = steps[now.after] - steps[now.before] == 1
+        return links, now.glide * one_step, amounts, {}
+
+
+def _shares(now: Moment, key: str, paths: list[list[int]]) -> Floats:
+    """How much of each path is behind the bead, which takes them in turn with a rest between."""
+    lengths = np.minimum([len(path) for path in paths], 8)
+    ends = np.cumsum(lengths + 0.6) - 0.6
+    clock = (now.progress(key) - 0.12) / 0.6 * ends[-1]
+    return np.asarray(np.clip((clock - ends + lengths) / lengths, 0, 1))
+
+
+class ClassesScene(StoryScene):
+    scene = "classes"
