@@ -40,11 +40,15 @@ class Axes(Panel):
         # A low chart puts the axis name in the row of ticks.
         roomy = box.height >= 300
         size = 26 if roomy else SMALLEST
-        upright = box.inset(top=(HEADING if title else 0) + 14, bottom=74 if roomy else 38)
+        upright = box.inset(
+            top=(HEADING if title else 0) + (22 if roomy else 14), bottom=74 if roomy else 38
+        )
         y_ticks = y.ticks(max(1, min(5, int(upright.height / 52))))
         left = max((theme.width_of(tick_label(t), size) for t in y_ticks), default=0) + 14
         widest = max(theme.width_of(tick_label(value), size) for value in x.ticks(6) or [x.high])
-        self.plot = plot = upright.inset(left=left, right=max(right_room, widest / 2 + 2))
+        symbol = x_name if roomy else x_name.split(" ")[-1]
+        beside = widest / 2 + 2 + (0 if roomy else theme.width_of(symbol, size) + 18)
+        self.plot = plot = upright.inset(left=left, right=max(right_room, beside))
 
         heights = self.to_points(x.low, y_ticks)[:, 1]
         ends = [
@@ -61,14 +65,14 @@ class Axes(Panel):
         name_at = (plot.centre[0], row - 35) if roomy else (box.right, row)
         name = Label(
             theme,
-            x_name if roomy else x_name.split(" ")[-1],
+            symbol,
             name_at,
             size=size,
             color=theme.muted,
             align="center" if roomy else "right",
             width=plot.width,
         )
-        x_ticks = x.ticks(min(6, int(plot.width / (widest + 36))))
+        x_ticks = x.ticks(min(6, int(plot.width / (widest + 20))))
         feet = self.to_points(x_ticks, y.low)
         self.add(name, Shape(theme.line, segments(plot.point(0, 0), plot.point(1, 0)), width=2))
         self.add(Shape(theme.line, segments(feet, feet - (0, 7)), width=2))

@@ -24,7 +24,9 @@ from markovreel.scenes.mobjects.ink import Label, Panel, Shape
 from markovreel.scenes.style.colors import Color
 from markovreel.scenes.style.theme import DARK, Theme
 
-_TILE = 46
+HUB = 104
+"""The radius left free in the middle of a ring."""
+_TILE = 44
 _DEFAULT_BOX = Box.around((0, 0), 900, 900)
 
 
@@ -44,7 +46,7 @@ class Track(Panel):
         self.special = self.put(Shape(theme.tint(theme.bad, 0.3)))
         self.bars = self.put(Shape(color or theme.palette[0]))
         self.marks = self.put(Shape(theme.text, width=3))
-        width = theme.width_of("8" * len(str(squares - 1)), 24) + 5
+        width = theme.width_of("8" * len(str(squares - 1)), 24) + 3
         every = int(round_up(math.ceil(width / self.square_width), (1, 2, 5, 10)))
         for square in range(0, squares - every + 1 if every < squares else 1, every):
             x, y = self.points_at(square, -4 - _TILE / 2)
@@ -126,7 +128,7 @@ class Ring(Track):
         color: Color | None = None,
     ) -> None:
         self.outer = min(box.width, box.height - 28) / 2
-        self.radius = max(0.58 * self.outer, min(232, 0.66 * self.outer))
+        self.radius = max(0.58 * self.outer, min(236, 0.68 * self.outer))
         self.bar_room = self.outer - self.radius
         self.most_ticks = max(1, min(4, int(self.bar_room / 36)))
         self.square_width = min(150, math.tau * (self.radius - 4 - _TILE / 2) / squares)
@@ -145,13 +147,16 @@ class Ring(Track):
         return (join(ring, segments((x, y), (end, y))), (end - 10, y))
 
     def arc(self, start: int, end: int) -> Floats:
-        ends = self.points_at(np.array([start, end]), -12 - _TILE)
-        inner = self.radius - 12 - _TILE
-        pull = np.clip(0.3 + 0.25 * np.hypot(*(ends[1] - ends[0])) / inner, 0, 0.75)
-        handles = ends + pull * (self.centre - ends)
+        # It follows the ring the short way, and so stays clear of the middle.
+        inner, half = self.radius - 12 - _TILE, self.squares / 2
+        turn = half - (half - (end - start)) % self.squares
+        length = inner * math.tau * abs(turn) / self.squares
+        depth = min(34 + 0.22 * length, max(30, inner - HUB))
+        swing = np.linspace(0, math.pi, 41)
+        places = start + turn * (1 - np.cos(swing)) / 2
         if start == end:
-            handles = self.points_at(start + np.array([-1, 1]) * self.squares / 24, -70 - _TILE)
-        return sample(np.array([[ends[0], *handles, ends[1]]]), 32)
+            places = start - np.sin(2 * swing) * 14 * self.squares / (inner * math.tau)
+        return self.points_at(places, -12 - _TILE - depth * np.sin(swing))
 
 
 class Row(Track):

@@ -28,7 +28,7 @@ class Choice(Panel):
     ) -> None:
         super().__init__(box)
         body = box.inset(top=HEADING + 48, left=16, right=16)
-        self.strip = strip = body.cut_top(min(170, body.height - 4))[0]
+        self.strip = strip = body.cut_top(min(250, body.height - 4))[0]
         self.add(heading(theme, title, box))
         edges = strip.left + strip.width * np.cumsum([0, *(option.chance for option in options)])
         self._edges, self._rims = edges, []

@@ -25,6 +25,7 @@ from markovreel.scenes.style.numbers import decimal, percent, probability, super
 
 SLOW_TURNS = 3
 _LEAST_TURNS = 15
+_STILL_PLAYING = 0.2
 _TRACE_POINTS = 240
 
 
@@ -65,6 +66,10 @@ class BoardStory(Story[BoardOptions]):
         self.conditions = [] if self.board.quits else conditions(walk)
 
     def _enough_turns(self) -> int:
+        if self.leaving > _STILL_PLAYING:
+            # By the time nearly all have quit there would be no bars left to see.
+            turns = settling_step(self.walk, self.start, _STILL_PLAYING * self.leaving)
+            return max(_LEAST_TURNS, MAX_STEPS if turns is None else turns)
         if self.settled is None:
             return MAX_STEPS
         if self.outlook.converges:
@@ -118,6 +123,8 @@ class BoardStory(Story[BoardOptions]):
             section="The rules",
             shows="; ".join(f"{what}: {chance}" for what, chance in self.rules).capitalize() + ".",
         )
+        if board.jumps or board.quits:
+            yield Beat("special-squares", self._special_squares())
         picks = "Each turn the move is"
         if len(board.moves) > 1:
             coin = len(board.moves) == 2 and board.weights[0] == board.weights[1]
@@ -132,13 +139,11 @@ class BoardStory(Story[BoardOptions]):
             5,
             min(SLOW_TURNS, self.steps),
         )
-        if board.jumps or board.quits:
-            yield Beat("special-squares", self._special_squares())
         if self.steps > SLOW_TURNS:
             follows = (
                 "the chance of still playing"
                 if self.leaving
-                else "how far the bars are from their long-run average"
+                else "the total-variation distance to the long-run average"
             )
             yield Beat(
                 "long-run",
@@ -178,9 +183,7 @@ class BoardStory(Story[BoardOptions]):
                 f"After {turns} the bars are still {decimal(measure, 2)} from their limit, the "
                 f"marks. They are not within 0.01 {when}."
             )
-        return (
-            f"From turn {self.settled:,} the bars are within 0.01 of their limit: {self._shape()}."
-        )
+        return f"By turn {self.settled:,} the bars are within 0.01 of the limit: {self._shape()}."
 
     def _shape(self) -> str:
         exact, reached = self.outlook.average, np.flatnonzero(self.limit)
@@ -211,8 +214,8 @@ class BoardStory(Story[BoardOptions]):
             return "No quitting square can be reached from this start, so nobody ever quits."
         if shape.irreducible and not self.outlook.converges:
             return (
-                f"Every round trip takes a multiple of {shape.classes[0].period:,} turns. The chain "
-                "is irreducible but periodic, so Perron–Frobenius does not apply."
+                f"Every round trip takes a multiple of {shape.classes[0].period:,} turns. "
+                "The chain is irreducible but periodic, so Perron–Frobenius does not apply."
             )
         return perron_frobenius(self.walk)
 

@@ -30,8 +30,8 @@ _MOST_CHAINS = 3
 _LEAST_STEPS, _MOST_USUAL_STEPS = 20, 10_000
 _WALK_STEPS = 10_000
 _SAMPLES = 150
-# A line this close to its limit looks settled.
-_VISIBLY_SETTLED = 0.05
+# This close to its limit a line is plainly settling; more steps would crowd the chart.
+_VISIBLY_SETTLED = 0.06
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -101,7 +101,7 @@ class Case:
             cause = "is irreducible but periodic" if shape.irreducible else "has a periodic class"
             return f"{cause}: π(n) oscillates for ever, with period {self.outlook.period:,}."
         late = self.settled is None or self.settled > steps
-        converges = "converges, though slowly" if late else "converges"
+        converges = "converges in the end" if late else "converges"
         if shape.regular:
             return f"is irreducible and aperiodic, so by Perron–Frobenius π(n) {converges}."
         if periods:
@@ -129,7 +129,7 @@ class ConvergenceStory(Story[ConvergenceOptions]):
         names = [case.name for case in self.cases]
         for number, case in enumerate(self.cases, 1):
             case.name += f" {number}" if names.count(case.name) > 1 else ""
-        settling = (_MOST_USUAL_STEPS if c.settled is None else c.settled for c in self.cases)
+        settling = [_MOST_USUAL_STEPS if c.settled is None else c.settled for c in self.cases]
         self.steps = options.steps or int(round_up(max(_LEAST_STEPS, *settling)))
         strides = [stride_for(case.walk, case.start) for case in self.cases]
         self.stride = int(np.lcm.reduce(strides))

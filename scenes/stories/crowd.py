@@ -150,7 +150,7 @@ class CrowdStory(Story[CrowdOptions]):
     def _outcome(self) -> str:
         if not self.outlook.converges:
             return (
-                f"π(n) never settles: in the long run it repeats every {self.outlook.period} steps, "
+                f"π(n) never settles: in the end it repeats every {self.outlook.period} steps, "
                 "and the crowd swings with it."
             )
         if self.settled is None:
@@ -158,7 +158,7 @@ class CrowdStory(Story[CrowdOptions]):
             return f"π(n) has a limit, but is still {distance} from it in total variation."
         if self.settled == 0 and np.allclose(self.start.values, self.final, rtol=1e-9, atol=0):
             return "The start was already stationary, so π(n) has not changed at all."
-        return f"π(n) has settled near a stationary distribution: one with π = {self.times('π')}."
+        return f"π(n) is now close to a stationary distribution, where π = {self.times('π')}."
 
     def tables(self) -> Iterator[Table]:
         header, steps = ["step", *self.chain.states], self.timeline.steps.tolist()

@@ -14,8 +14,8 @@ from markovreel.scenes.options.diagrams import DiagramOptions
 from markovreel.scenes.stories.timeline import Beat, Timeline
 from markovreel.scenes.style.cast import Cast
 from markovreel.scenes.style.colors import legible
-from markovreel.scenes.style.fonts import named_font
 from markovreel.scenes.style.theme_file import load_theme
+from markovreel.scenes.style.typeset import SMALLEST, typeset
 
 SceneOptions = TypeVar("SceneOptions", bound=CommonOptions, covariant=True)
 Revision = Callable[[list[Beat]], Sequence[Beat]]
@@ -54,8 +54,6 @@ class Story(Generic[SceneOptions]):
         self.theme, self.notes = load_theme(options.theme)
         if options.font:
             self.theme = replace(self.theme, font=options.font)
-        if self.theme.font:
-            named_font(self.theme.font, False)
         self.prepare()
         if options.title is not None:
             self.title = options.title
@@ -66,6 +64,13 @@ class Story(Generic[SceneOptions]):
             stride=self.stride,
             ticks_per_second=self.ticks_per_second,
         )
+        captions = [] if options.no_captions else [beat.caption for beat in self.timeline.beats]
+        self._require_glyphs(self.title, *captions)
+
+    def _require_glyphs(self, *texts: str) -> None:
+        """Report a missing font now, rather than after Manim has loaded."""
+        for character in sorted(set("".join(texts))):
+            typeset(character, SMALLEST, family=self.theme.font)
 
     def prepare(self) -> None:
         """Check the input, do the mathematics and set `title`."""
@@ -86,6 +91,8 @@ class Story(Generic[SceneOptions]):
         assert isinstance(self.options, ReadingOptions)
         reading = self.options.read(source)
         self.notes += reading.notes
+        if len(reading.chain) <= len(self.theme.palette):
+            self._require_glyphs(*reading.chain.states)
         self.subject = self.subject or reading.chain.name
         return reading.chain
 

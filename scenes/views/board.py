@@ -45,7 +45,6 @@ class BoardView(View[BoardStory]):
             )
             self.hub = self.put(
                 Part(
-                    Shape(theme.background, circles((x, y), 88)),
                     Label(theme, "turn", (x, y + 42), size=28, color=theme.muted),
                     self.counter,
                 )
@@ -64,7 +63,7 @@ class BoardView(View[BoardStory]):
             chart = chart.inset(top=self.rules.box.height + 34)
             verdict, chart = chart.cut_bottom(56, gap=16) if story.conditions else (chart, chart)
         self.checklist = self.put(Checklist(theme, verdict, story.conditions, size=36))
-        title = "Chance of still playing" if story.leaving else "Distance from the long-run average"
+        title = "Chance of still playing" if story.leaving else "Distance to the long-run average"
         self.chart = self.put(
             Traces(chart, *story.trace, theme=theme, y=Scale(0, 1), title=title, x_name="turn")
         )

@@ -25,12 +25,12 @@ class _Column(Part):
         super().__init__()
         self.frame = self.put(Shape(theme.accent, rounded(box.inset(-14), 18), width=3))
         if box.width > 3 * box.height:
-            top, upper, lower = box.columns(1, 1.1, 1.1, gap=20)
-        elif box.width > box.height:
+            top, charts = box.columns(1, 2.2, gap=20)
+        elif box.width > 1.3 * box.height:
             top, charts = box.columns(0.42, 0.58)
-            upper, lower = charts.rows(1, 1, gap=20)
         else:
-            top, upper, lower = box.rows(1.12, 1, 1, gap=16)
+            top, charts = box.rows(1.05, 2, gap=16)
+        upper, lower = (charts.columns if charts.height < 330 else charts.rows)(1, 1, gap=16)
         header, stage = top.cut_top(36, gap=6)
         name = Label(
             theme,
@@ -64,12 +64,15 @@ class _Column(Part):
         self.distribution = self.put(
             Traces(upper, at, rows[:, states], title="P(X(n) = i)", **lines)
         )
+        # Until the walk needs its half, the distribution has the room of both charts.
+        self.large = self.put(Traces(charts, at, rows[:, states], title="P(X(n) = i)", **lines))
         color = theme.good if case.outlook.converges else theme.bad
-        corner = upper.right, upper.top - 16
+        corner = charts.right, charts.top - 16
+        self.stacked = upper.right == charts.right
         self.verdict = Label(
             theme, case.verdict, corner, size=28, color=color, align="right", bold=True
         )
-        if not self.verdict.box.overlaps(self.distribution.title.box.inset(-8)):
+        if not self.verdict.box.overlaps(self.large.title.box.inset(-8)):
             self.add(self.verdict)
         self.log = walked[-1] > _LONGEST_LINEAR_WALK
         self.fractions = self.put(
@@ -102,18 +105,19 @@ class ConvergenceView(View[ConvergenceStory]):
             delay = 0.3 * (number - 1)
             column.heading.show(now.ease("question", delay - 0.1))
             column.diagram.reveal(now.ease("question", delay, 1.4))
-            column.diagram.fill(now.between(levels) * now.ease("question", delay + 1.4))
-            column.distribution.grow_to(now.position).show(now.ease("question", 1.6))
+            leaving, arriving = now.ease("fractions", 0, 0.3), now.ease("fractions", 0.3, 0.4)
+            filled = now.ease("question", delay + 1.4) * (1 - leaving)
+            column.diagram.fill(now.between(levels) * filled)
+            column.large.grow_to(now.position).show(now.ease("question", 0.9) * (1 - leaving))
+            column.distribution.show(arriving)
             verdict = f"verdict-{number}"
             column.frame.show(now.during(verdict) * (len(self.columns) > 1))
-            column.verdict.show(now.ease(verdict, 1.2))
+            column.verdict.show(now.ease(verdict, 1.2) * (column.stacked or 1 - leaving))
             for index, item in enumerate(column.checklist.items):
                 item.show(now.ease(verdict, 0.2 + 0.5 * index))
             reached = story.walk_steps**walking if column.log else story.walk_steps * walking
             column.fractions.grow_to(reached if now.reached("fractions") else -1)
-            column.fractions.show(now.ease("question", 2))
-            column.fractions.names.show(now.ease("fractions"))
-            column.fractions.marks.show(now.ease("fractions"))
+            column.fractions.show(arriving)
         step = int(reached) if now.reached("fractions") else now.step
         self.status.write(f"n = {step:,}").show(now.ease("question", 1.6))
 
