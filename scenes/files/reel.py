@@ -1,9 +1,12 @@
 """What every writer consumes: a clip or a whole lecture, as words, times, pictures and sound."""
 
+import math
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -23,6 +26,9 @@ if TYPE_CHECKING:
 Frame = tuple[NDArray[np.uint8], "list[Rect]"]
 """Blue, green, red and premultiplied alpha, and the even-edged rectangles that have changed."""
 
+_FADE = 0.3
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]+")
+
 
 @dataclass(frozen=True)
 class Cue:
@@ -37,6 +43,10 @@ class Cue:
     """The chapter that begins here, if one does."""
     reveal: bool = False
     shows: str = ""
+
+    def __post_init__(self) -> None:
+        for name in ("caption", "section", "shows"):
+            object.__setattr__(self, name, one_line(getattr(self, name)))
 
 
 class Step(NamedTuple):
@@ -79,7 +89,10 @@ class Reel(ABC):
     """The picture already shows the captions."""
     audio: Audio | None = None
     segments: Sequence[Path] = ()
-    """The picture as MP4 files from `mp4.write_mp4`, to be joined without encoding it again."""
+    """The picture as files from `mp4.write_mp4(..., cuts)`, joined without encoding it again."""
+
+    def __post_init__(self) -> None:
+        self.title = one_line(self.title)
 
     @abstractmethod
     def frames(self, transparent: bool = False) -> Iterator[Frame]:
@@ -116,6 +129,26 @@ class Reel(ABC):
             Chapter(self.cues[first].section or self.title, self.cues[first:after])
             for first, after in zip(firsts, [*firsts[1:], None], strict=True)
         ]
+
+    @property
+    def cuts(self) -> list[int]:
+        """The frames at which a slide may begin. As keyframes, they can be cut without loss."""
+        return [self.frame_from(cue.start) for cue in self.cues if cue.section or cue.reveal]
+
+    @property
+    def stops(self) -> dict[Cue, float]:
+        """For each reveal, when to ask what happens next: before the caption ahead of it fades."""
+        pairs = pairwise(self.cues)
+        return {cue: max(ahead.key_time, cue.start - _FADE) for ahead, cue in pairs if cue.reveal}
+
+    def frame_from(self, time: float) -> int:
+        """The first frame at or after `time`."""
+        return math.ceil(time * self.frame_rate - 1e-6)
+
+
+def one_line(text: str) -> str:
+    """Line breaks would end a subtitle, and XML cannot hold control characters."""
+    return _UNPRINTABLE.sub(" ", text).strip()
 
 
 def cues_of(timeline: Timeline, offset: float = 0.0) -> list[Cue]:
