@@ -68,6 +68,10 @@ class Chain:
             **details,
         )
 
+    def __deepcopy__(self, memo: object) -> Self:
+        # Manim copies a diagram, and with it the chain, for most animations.
+        return self
+
     def __len__(self) -> int:
         return len(self.states)
 

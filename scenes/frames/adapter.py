@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from typing import Any, ClassVar
 
 import numpy as np
-from manim import Animation, Camera, ImageMobject, ManimColor, Scene, config
+from manim import Animation, Camera, ManimColor, Scene, config
 
-from markovreel.scenes.mobjects.ink import UNIT
+from markovreel.scenes.frames.painter import Painter
+from markovreel.scenes.mobjects.ink import UNIT, Part
 from markovreel.scenes.registry import scene_named
 from markovreel.scenes.views.view import View
 
@@ -31,9 +32,9 @@ class StoryScene(Scene):
         camera.background_color = ManimColor(view.theme.background)
         camera.frame_width, camera.frame_height = view.frame.width * UNIT, view.frame.height * UNIT
         if view.logo:
-            logo = ImageMobject(np.asarray(view.logo.image))
-            logo.scale_to_fit_width(view.logo.box.width * UNIT)
-            self.add(logo.move_to(np.array([*view.logo.box.centre, 0]) * UNIT))
+            backdrop = Painter(Part(), story.options.pixels, view.theme.background, view.logo)
+            backdrop.update()
+            camera.set_background(np.asarray(backdrop.image().convert("RGBA")))
         self.add(view)
         self.play(_Tell(view))
 
