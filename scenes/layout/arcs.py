@@ -7,9 +7,9 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from markovcore.chain import Floats
-from markovreel.scenes.layout.curves import Curves, arrowheads, join, segments
-from markovreel.scenes.layout.plane import Spots, as_points
+from markovcore.chain import Bools, Floats
+from markovreel.scenes.layout.curves import Curves, arrowheads, segments
+from markovreel.scenes.layout.plane import Spots, as_points, support, unit
 
 # A straight line is an arc of a very large circle, so that one formula serves both.
 STRAIGHT = 1e-5
@@ -28,6 +28,12 @@ class Arcs:
     def between(cls, starts: ArrayLike, ends: ArrayLike, sweeps: ArrayLike) -> Self:
         turns = np.where(np.abs(sweeps) < STRAIGHT, STRAIGHT, sweeps)
         return cls(*np.broadcast_arrays(starts, ends, turns))
+
+    @staticmethod
+    def merged(first: Bools, these: "Arcs", those: "Arcs") -> "Arcs":
+        """One of `these` wherever `first` is true, and one of `those` everywhere else."""
+        blank = Arcs(*np.zeros((2, len(first)), complex), np.zeros(len(first)))
+        return blank.replaced(first, these).replaced(~first, those)
 
     def __len__(self) -> int:
         return len(self.sweeps)
@@ -64,12 +70,27 @@ class Arcs:
     def part(self, begin: ArrayLike, end: ArrayLike) -> "Arcs":
         return Arcs.between(self.at(begin), self.at(end), self.sweeps * np.subtract(end, begin))
 
-    def distance(self, spots: Spots) -> Floats:
+    def _reach(self, spots: Spots) -> tuple[Spots, Bools]:
+        """From each arc's nearest point to each spot, and whether that is on its hollow side."""
         outward = spots - (self.starts - self._spokes)
-        turn = np.angle(outward * (self._spokes * np.exp(0.5j * self.sweeps)).conj())
-        to_ends = np.minimum(np.abs(spots - self.starts), np.abs(spots - self.ends))
-        to_circle = np.abs(np.abs(outward) - np.abs(self._spokes))
-        return np.where(np.abs(turn) <= np.abs(self.sweeps) / 2, to_circle, to_ends)
+        span, radius = np.abs(outward) + 1e-9, np.abs(self._spokes)
+        # Past the arc's ends, the bearing from the centre has turned by over half the sweep.
+        bearing = outward / span - self._spokes / radius * np.exp(0.5j * self.sweeps)
+        abreast = np.abs(bearing) <= 2 * np.sin(np.abs(self.sweeps) / 4)
+        first = (
+            (spots - (self.starts + self.ends) / 2) * (self.ends - self.starts).conj()
+        ).real < 0
+        from_end = spots - np.where(first, self.starts, self.ends)
+        return np.where(abreast, outward * (1 - radius / span), from_end), span < radius
+
+    def distance(self, spots: Spots) -> Floats:
+        return np.abs(self._reach(spots)[0])
+
+    def gap(self, centres: Spots, halves: Spots) -> Floats:
+        """The room between the arcs and rectangles, or a little less."""
+        reach, hollow = self._reach(centres)
+        curl = hollow * np.abs(halves) ** 2 / (2 * np.abs(self._spokes))
+        return np.asarray(np.abs(reach) - support(unit(reach), halves) - curl)
 
     def beziers(self, pieces: int) -> Curves:
         """Each arc as this many curves, along a new axis after the arcs' own."""
@@ -95,4 +116,4 @@ class Arcs:
 
     def heads(self, head: ArrayLike) -> Curves:
         ways = self.ends - self.at(self.necks(head))
-        return join(arrowheads(as_points(self.ends), as_points(ways), np.abs(ways)))
+        return arrowheads(as_points(self.ends), as_points(ways), np.abs(ways))

@@ -1,10 +1,12 @@
 """Everything that a diagram's layout depends on."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
-from markovcore.chain import Chain
+from markovcore.chain import Chain, Ints
 from markovreel.scenes.layout.box import Box
 from markovreel.scenes.layout.placement import Placement
+from markovreel.scenes.layout.skeleton import Skeleton, drawn_links
 from markovreel.scenes.style.cast import Cast
 from markovreel.scenes.style.numbers import link_label
 from markovreel.scenes.style.typeset import Block, typeset
@@ -23,6 +25,26 @@ class Brief:
     @property
     def chain(self) -> Chain:
         return self.cast.chain
+
+    @property
+    def aspect(self) -> float:
+        return self.box.width / self.box.height
+
+    @cached_property
+    def links(self) -> Ints:
+        return drawn_links(self.chain)
+
+    @cached_property
+    def skeleton(self) -> Skeleton:
+        return Skeleton.of(self.chain, self.links)
+
+    @cached_property
+    def pins(self) -> dict[int, complex]:
+        """The lecturer's; or, if no layout was asked for either, the chain's own."""
+        given, own = self.placement.positions, self.chain.positions
+        if not given and self.placement.layout == "auto":
+            given = {k: own[name] for k, name in enumerate(self.chain.states) if name in own}
+        return {state: complex(*point) for state, point in given.items()}
 
     def name(self, state: int, size: float, ems: float = 12, lines: int = 1) -> Block:
         """A state's name, wrapped to lines that are at most `ems` long."""

@@ -48,6 +48,11 @@ def corners(centres: Spots, halves: Spots) -> Spots:
     return np.stack([centres + halves, centres - mirrored, centres - halves, centres + mirrored])
 
 
+def support(directions: Spots, halves: Spots) -> Floats:
+    """How far rectangles reach from their centres in these directions."""
+    return np.asarray(np.abs(directions.real) * halves.real + np.abs(directions.imag) * halves.imag)
+
+
 def gap_to_rectangles(offsets: Spots, halves: Spots | complex) -> Floats:
     """How far points lie outside rectangles, given their offsets from the centres; 0 inside."""
     across = np.maximum(np.abs(offsets.real) - halves.real, 0)
