@@ -1,0 +1,218 @@
+"""The network, without its hub and then with it; beside it the methods and their errors."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from markovcore.chain import Floats
+from markovcore.rank_runs import Leaders
+from markovcore.structure import structure
+from markovreel.scenes.frames.adapter import StoryScene
+from markovreel.scenes.layout.box import Box
+from markovreel.scenes.layout.placement import Placement
+from markovreel.scenes.mobjects.diagram import Diagram
+from markovreel.scenes.mobjects.ink import Part, Shape
+from markovreel.scenes.mobjects.leaderboard import Leaderboard, Standing
+from markovreel.scenes.mobjects.scorecard import Scorecard
+from markovreel.scenes.mobjects.walker import CLEARANCE, Walker
+from markovreel.scenes.stories.methods import NAMES, MethodsStory
+from markovreel.scenes.stories.timeline import Moment, smooth
+from markovreel.scenes.style.cast import Cast
+from markovreel.scenes.style.numbers import decimal
+from markovreel.scenes.views.methods_panels import (
+    SHORT_NAMES,
+    Eigenvalues,
+    Equations,
+    MethodList,
+    WorkChart,
+    method_colors,
+)
+from markovreel.scenes.views.view import View
+
+_MOST_ON_A_WHEEL = 16
+_MOST_REGIONS = 12
+_SLOW_UPDATES, _FAST_UPDATES = 3, 14
+
+
+class MethodsView(View[MethodsStory]):
+    def build(self, box: Box) -> None:
+        story, theme = self.story, self.theme
+        stage, side = box.split(1.08, 1, gap=56 if self.wide else 36)
+        placement = self._placement(stage)
+        self.before = self.put(self._without_hub(stage, placement)) if story.has_hub else None
+        self.diagram = self._diagram(story.cast, stage, placement)
+        self.walker = Walker(theme, self.diagram)
+        self.network = self.put(Part(self.diagram, self.walker))
+        self.equations = self.put(Equations(story, stage))
+        self.spectrum = None
+        if story.eigenvalues is not None:
+            self.spectrum = self.put(Eigenvalues(theme, stage, story.eigenvalues))
+        self.table = self.put(self._table(stage))
+
+        upper, lower = side.cut_top(min(250, 0.31 * side.height), gap=26)
+        self.methods = MethodList(story, upper)
+        self.chart = WorkChart(theme, lower, story.approaches)
+        self.progress = self.put(Part(self.methods, self.chart))
+        self._largest = 1.1 * float(story.exact.values.max())
+        self._inward = np.flatnonzero(story.chain.targets == story.start)[:200].tolist()
+        self._updates = self._shown_updates()
+        if story.has_hub:
+            self._build_board(side)
+
+    def _diagram(self, cast: Cast, box: Box, placement: Placement) -> Diagram:
+        return Diagram(cast, box, placement=placement, probabilities=False, clearance=CLEARANCE)
+
+    def _placement(self, box: Box) -> Placement:
+        """A wheel round the hub, with each class on a stretch of the rim, unless overruled."""
+        story, chosen = self.story, self.story.cast.placement
+        n = len(story.given)
+        if not story.has_hub or chosen != Placement() or not 3 <= n <= _MOST_ON_A_WHEEL:
+            return chosen
+        class_of = structure(story.given_walk).class_of
+        order = np.argsort(class_of, kind="stable")
+        # Closed groups stand a little apart.
+        home = structure(story.given_walk).recurrent_of[order]
+        places = np.cumsum(1 + 0.35 * (home != np.roll(home, 1)))
+        angles = math.tau * (0.5 - places / places[-1])
+        stretch = min(max(box.width / box.height, 0.7), 1.3)
+        pins = {
+            int(state): (stretch * math.cos(angle), math.sin(angle))
+            for state, angle in zip(order, angles, strict=True)
+        }
+        return Placement(positions={**pins, n: (0.0, 0.0)})
+
+    def _without_hub(self, box: Box, placement: Placement) -> Part:
+        story, theme, n = self.story, self.theme, len(self.story.given)
+        colors = {state: story.cast.color(state) for state in range(n)}
+        cast = Cast(story.given, theme, story.exact.values[:n], colors=colors)
+        pins = {state: pin for state, pin in placement.positions.items() if state < n}
+        self.plain = self._diagram(cast, box, replace(placement, positions=pins))
+        groups = structure(story.given_walk).recurrent[:_MOST_REGIONS]
+        wash = theme.tint(theme.text, 0.09)
+        self.regions = Part(*(Shape(wash, self.plain.region(group.states)) for group in groups))
+        self.explorer = Walker(theme, self.plain)
+        return Part(self.regions, self.plain, self.explorer)
+
+    def _build_board(self, box: Box) -> None:
+        story = self.story
+        named = {
+            f"Long-run time from {story.cast.mention(trial.start)}": trial.shares.values
+            for trial in story.trials
+        }
+        self._fullest = top = max(float(values.max()) for values in named.values())
+        named["Long-run time, any start"] = story.exact.values
+        top = max(top, float(story.exact.values.max()))
+        count = min(len(story.given), 10)
+        blank = Leaders(np.arange(count), np.zeros(count))
+        self._standings = [Standing(blank, "Long-run time", lambda _: "?", top)]
+        for title, values in named.items():
+            best = Leaders.of(values)
+            leaders = Leaders(best.states[:count], best.values[:count])
+            self._standings.append(Standing(leaders, title, decimal, top))
+        self.board = self.put(Leaderboard(story.cast, box, self._standings))
+
+    def _table(self, box: Box) -> Scorecard:
+        story, theme = self.story, self.theme
+        places = 4 if box.width > 700 else 3
+        rows = [
+            (
+                (story.cast.name(state), story.cast.color(state)),
+                [
+                    (decimal(float(way.estimates[-1, state]), places), theme.text)
+                    for way in story.approaches.values()
+                ],
+            )
+            for state in story.order[: min(12, Scorecard.room_for(box))].tolist()
+        ]
+        heads = [(SHORT_NAMES[method], color) for method, color in method_colors(theme).items()]
+        return Scorecard(theme, box, "The ranking, four ways", heads, rows)
+
+    def _shown_updates(self) -> dict[str, list[int]]:
+        """For each of the two beats, the stages of the update that it passes through."""
+        last = len(self.story.approaches["update"].steps) - 1
+        slow = min(last, _SLOW_UPDATES)
+        fast = np.unique(np.linspace(slow, last, _FAST_UPDATES).round().astype(int))
+        return {"update": list(range(slow + 1)), "update-error": fast.tolist()}
+
+    def draw(self, now: Moment) -> None:
+        story = self.story
+        if self.before:
+            self._draw_trials(now, self.before)
+        else:
+            self.diagram.reveal(now.ease("question", 0, 1.8))
+        arrived = now.ease("hub", 0.45, 0.7) if self.before else 1
+        leaving = now.ease("system", 0, 0.4)
+        # With no spectrum to show, the network comes back for the eigenvector.
+        eigen = now.ease("eigen", 0.4, 0.4) * (1 - now.ease("agree", 0, 0.4))
+        self.network.show(arrived * (1 - leaving) + (0 if self.spectrum else eigen))
+        self.equations.show(now.ease("system", 0.4, 0.4) * (1 - now.ease("eigen", 0, 0.4)))
+        if self.spectrum:
+            self.spectrum.show(eigen).one.show(now.ease("eigen", 1.2))
+        self.table.show(now.ease("agree", 0.4, 0.4))
+        self.progress.show(now.ease("walk", 0.4, 0.4) if self.before else now.ease("question", 1))
+
+        arriving = int(story.timeline.steps[now.after])
+        source, target = story.path.states[arriving - 1 : arriving + 1].tolist()
+        self.walker.hop(source, target, now.glide, bool(story.path.teleported[arriving - 1]))
+        self.walker.show(now.during("walk", "walk-error"))
+        self.diagram.highlight(dict.fromkeys(self._inward, now.during("update")))
+        self._draw_estimate(now)
+        for method in NAMES:
+            closing = f"{method}-error" if method in ("walk", "update") else method
+            self.methods.outlines[method].show(now.during(method, closing))
+            self.chart.names[method].show(smooth((now.progress(closing) - 0.75) / 0.12))
+        for method in ("system", "eigen"):
+            self.chart.grow(method, 1, now.ease(method, 1.8))
+
+    def _draw_estimate(self, now: Moment) -> None:
+        """The discs, the lines and the counter follow the walk, and then the update."""
+        story, update = self.story, self.story.approaches["update"]
+        key = "update-error" if now.reached("update-error") else "update"
+        stages = self._updates[key]
+        place = min(1.0, max(0.0, (now.progress(key) - 0.2) / 0.6)) * (len(stages) - 1)
+        low, high = stages[int(place)], stages[math.ceil(place)]
+        amount = smooth(place % 1)
+        updated = update.estimates[low] + amount * (update.estimates[high] - update.estimates[low])
+        work = update.work[low] + amount * (update.work[high] - update.work[low])
+        self.chart.grow("walk", now.position, now.reached("walk") and now.step > 0)
+        self.chart.grow("update", work, now.reached("update") and work >= update.work[1])
+
+        shares: Floats = story.exact.values * (now.ease("hub", 1.2, 1) if self.before else 0)
+        for beat, estimate in (("walk", now.between(story.fractions)), ("update", updated)):
+            shares = shares + now.ease(beat, 0, 0.5) * (estimate - shares)
+        if now.reached("eigen"):
+            shares = story.approaches["eigen"].estimates[-1]
+        self.diagram.resize(shares / self._largest if self.before or now.reached("walk") else None)
+        if now.reached("update"):
+            self.status.write(f"n = {update.steps[high if amount >= 0.5 else low]:,}")
+        else:
+            self.status.write(f"N = {now.step:,}")
+        self.status.show(now.during("walk", "update-error"))
+
+    def _draw_trials(self, now: Moment, before: Part) -> None:
+        story = self.story
+        before.show(1 - now.ease("hub", 0.1, 0.45))
+        self.plain.reveal(now.ease("question", 0, 1.8))
+        self.regions.show(now.ease("start-1"))
+        shares = np.zeros(len(story.given))
+        for trial in story.trials:
+            shares = shares + now.ease(trial.key, 0.6, 1.6) * (trial.shares.values - shares)
+        self.plain.resize(shares / self._fullest if now.reached("start-1") else None)
+        trial = story.trials[max(0, sum(now.reached(t.key) for t in story.trials) - 1)]
+        progress, hops = now.progress(trial.key), len(trial.path) - 1
+        place = min(1.0, max(0.0, (progress - 0.12) / 0.76)) * hops
+        hop = min(int(place), hops - 1)
+        source, target = trial.path[hop : hop + 2].tolist()
+        self.explorer.hop(source, target, smooth(place - hop), bool(story.given.dead_ends[source]))
+        self.explorer.show(smooth(progress / 0.08) * smooth((1 - progress) / 0.05))
+
+        keys = [*(trial.key for trial in story.trials), "hub"]
+        begun = max(1, sum(map(now.reached, keys)))
+        amount = now.ease(keys[begun - 1], 0.8, 1.3)
+        self.board.blend(self._standings[begun - 1], self._standings[begun], amount)
+        self.board.show(now.ease("question", 1) * (1 - now.ease("walk", 0, 0.4)))
+
+
+class MethodsScene(StoryScene):
+    scene = "methods"

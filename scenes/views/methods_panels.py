@@ -1,0 +1,192 @@
+"""The panels of the methods clip: the list of methods, error against work, and the equations."""
+
+import math
+from collections.abc import Mapping
+from typing import Self
+
+import numpy as np
+
+from markovcore.chain import Floats
+from markovcore.methods import Approach
+from markovreel.scenes.layout.box import Box
+from markovreel.scenes.layout.curves import (
+    NOTHING,
+    circles,
+    polar,
+    polygons,
+    polyline,
+    rounded,
+    segments,
+)
+from markovreel.scenes.layout.scale import Scale
+from markovreel.scenes.mobjects.axes import HEADING, Axes, heading
+from markovreel.scenes.mobjects.ink import Label, Panel, Part, Shape
+from markovreel.scenes.stories.methods import NAMES, MethodsStory
+from markovreel.scenes.style.colors import Color
+from markovreel.scenes.style.theme import Theme
+
+SHORT_NAMES = {"walk": "walk", "update": "update", "system": "solve", "eigen": "eigen"}
+_ROUNDING_FLOOR = 1e-17
+_EQUATION_ROW = 62
+
+
+def method_colors(theme: Theme) -> dict[str, Color]:
+    spare = theme.palette * 4
+    return dict(zip(NAMES, (theme.accent, spare[0], spare[2], spare[3]), strict=True))
+
+
+def _marker(method: str, at: Floats, radius: float = 11) -> np.ndarray:
+    """Each method has a shape as well as a colour."""
+    corners = {"update": 3, "system": 4, "eigen": 4}.get(method)
+    if corners is None:
+        return circles(at, 0.85 * radius)
+    turn = math.pi / (4 if method == "system" else 2)
+    return polygons(at + polar(turn + np.arange(corners) * math.tau / corners, 1.2 * radius))
+
+
+class MethodList(Panel):
+    """The four methods with their formulas, of which the one in hand is lit."""
+
+    def __init__(self, story: MethodsStory, box: Box) -> None:
+        super().__init__(box)
+        theme, size = story.theme, 30 if box.width > 700 else 25
+        self.outlines: dict[str, Shape] = {}
+        tiles = box.rows(1, 1, 1, 1, gap=8)
+        for (method, color), tile in zip(method_colors(theme).items(), tiles, strict=True):
+            y = tile.centre[1]
+            self.outlines[method] = Shape(color, rounded(tile, 12), width=3)
+            name = Label(theme, NAMES[method], (tile.left + 56, y), size=size, align="left")
+            marker = Shape(color, _marker(method, np.array([tile.left + 30, y])))
+            self.add(Shape(theme.surface, rounded(tile, 12)), self.outlines[method], marker, name)
+            if box.width > 520:
+                at, text = (tile.right - 20, y), story.formula(method)
+                self.add(Label(theme, text, at, size=size, color=theme.muted, align="right"))
+
+
+class WorkChart(Axes):
+    """Each method's error against its work, on logarithmic scales."""
+
+    def __init__(self, theme: Theme, box: Box, approaches: Mapping[str, Approach]) -> None:
+        most = max(10.0, *(float(way.work[-1]) for way in approaches.values()))
+        super().__init__(
+            theme,
+            box,
+            Scale(1, 10 ** math.ceil(math.log10(most)), log=True),
+            Scale(_ROUNDING_FLOOR, 10, log=True),
+            title="Error (L1 distance to π)",
+            x_name="estimated operations" if box.height >= 300 else "work",
+        )
+        self._work = {method: way.work[way.work > 0] for method, way in approaches.items()}
+        self.corners = {
+            method: self.to_points(way.work, way.errors)[way.work > 0]
+            for method, way in approaches.items()
+        }
+        colors = method_colors(theme)
+        self.lines = {method: self.put(Shape(colors[method], width=4)) for method in approaches}
+        self.tips = {method: self.put(Shape(colors[method])) for method in approaches}
+        self.names: dict[str, Label] = {}
+        for method in approaches:
+            label = Label(theme, SHORT_NAMES[method], size=26, color=colors[method], bold=True)
+            self.names[method] = self.put(self._placed(label, self.corners[method][-1]))
+
+    def _placed(self, label: Label, end: Floats) -> Label:
+        """As near its line's end as it can be without touching anything."""
+        parts = np.linspace(0, 1, 24)[:, None, None]
+        ink = np.vstack(
+            [
+                *(c[-1:] for c in self.corners.values()),
+                *(
+                    (c[:-1] + parts * np.diff(c, axis=0)).reshape(-1, 2)
+                    for c in self.corners.values()
+                ),
+            ]
+        )
+        half = np.array([label.block.width / 2 + 18, 30])
+        offsets = sorted(
+            ((x, y) for x in np.arange(-6, 7) / 2 for y in range(-6, 7)),
+            key=lambda step: (math.hypot(*(half * step)), -step[1]),
+        )
+        for step in offsets:
+            spot = end + (half + 1) * step
+            box = label.place(spot).box
+            crossed = (np.abs(ink - spot) < half).all(axis=1).any()
+            taken = any(box.inset(-6).overlaps(other.box) for other in self.names.values())
+            if self.plot.inset(bottom=4).contains(box) and not crossed and not taken:
+                break
+        return label
+
+    def grow(self, method: str, work: float, shown: float) -> Self:
+        """Draw a method as far as it gets with this much work."""
+        corners, done = self.corners[method], self._work[method]
+        place = float(np.interp(math.log(max(work, 1)), np.log(done), np.arange(len(done))))
+        low, high = corners[[int(place), math.ceil(place)]]
+        end = low + place % 1 * (high - low)
+        line = polyline(np.vstack([corners[: math.ceil(place)], end])) if place else NOTHING
+        self.lines[method].draw(line).show(shown)
+        self.tips[method].draw(_marker(method, end)).show(shown)
+        return self
+
+
+class Equations(Panel):
+    """The balance equations that fit, and the one that makes the total 1."""
+
+    def __init__(self, story: MethodsStory, box: Box) -> None:
+        super().__init__(box)
+        theme, n = story.theme, len(story.chain)
+        self.add(heading(theme, "One equation for each state", box))
+        body = box.inset(top=HEADING + 8)
+        room = max(3, int(body.height / _EQUATION_ROW))
+        states = story.cast.featured(n if n < room else room - 2)
+        size = 40 if n <= 5 and box.width > 700 else 32 if box.width > 700 else 26
+        lines = []
+        for state in states:
+            texts = [story.equation(state, terms) for terms in (4, 3, 2, 1)]
+            fitting = (text for text in texts if theme.width_of(text, size) <= box.width)
+            lines.append((next(fitting, texts[-1]), story.cast.color(state)))
+        if len(states) < n:
+            lines.append((f"and {n - len(states):,} more", theme.muted))
+        lines.append(("Σπ = 1", theme.text))
+        pitch = min(body.height / len(lines), 130)
+        top = body.centre[1] + pitch * (len(lines) - 1) / 2
+        self.lines = [
+            Label(
+                theme,
+                text,
+                (box.left, top - row * pitch),
+                size=size,
+                color=color,
+                align="left",
+                width=box.width,
+            )
+            for row, (text, color) in enumerate(lines)
+        ]
+        self.add(*self.lines)
+
+
+class Eigenvalues(Panel):
+    """The eigenvalues in the unit disc, with 1 picked out."""
+
+    def __init__(self, theme: Theme, box: Box, values: np.ndarray) -> None:
+        super().__init__(box)
+        color, body = method_colors(theme)["eigen"], box.inset(top=HEADING + 8, left=12)
+        radius = min(body.height / 2 - 14, body.width / 2 - 66)
+        centre = np.array(body.centre) - (50, 0)
+        ends = centre + radius * polar(np.arange(4) * math.pi / 2)
+        self.spots = centre + radius * np.column_stack([values.real, values.imag])
+        self.add(
+            heading(theme, "The eigenvalues of P", box),
+            Shape(theme.surface, circles(centre, radius)),
+            Shape(theme.grid, segments(ends[:2], ends[2:]), width=2),
+            Shape(theme.line, circles(centre, radius), width=2),
+            Shape(theme.muted, circles(self.spots, 9 if len(values) < 40 else 5)),
+        )
+        name = Label(
+            theme,
+            "λ = 1",
+            (ends[0, 0] + 30, ends[0, 1]),
+            size=34,
+            color=color,
+            align="left",
+            bold=True,
+        )
+        self.one = self.put(Part(Shape(color, _marker("eigen", ends[0], 17)), name))
