@@ -41,6 +41,10 @@ def headings(cast: Cast, states: Iterable[int]) -> list[Heading]:
     return [Heading(cast.name(state), cast.color(state)) for state in states]
 
 
+def _holds_a_number(across: float, up: float) -> bool:
+    return across > LEAST_CELL[0] - 1e-6 and up > LEAST_CELL[1] - 1e-6
+
+
 class Matrix(Panel):
     """The cells fill `box`, and are shaded from 0 up to the `top` given to `set_values`.
 
@@ -49,17 +53,27 @@ class Matrix(Panel):
     """
 
     def __init__(
-        self, box: Box, shape: tuple[int, int], *, theme: Theme = DARK, widest: str = "0.000"
+        self,
+        box: Box,
+        shape: tuple[int, int],
+        *,
+        theme: Theme = DARK,
+        widest: str = "0.000",
+        hues: Sequence[Color] = (),
     ) -> None:
-        """`widest` is the longest number that will be written, and sets the size of the type."""
+        """`widest` is the longest number that will be written, and sets the size of the type.
+
+        `hues` give the numbered cells colours of their own, row by row.
+        """
         super().__init__(box)
+        self._hues = dict(zip(np.ndindex(shape), hues, strict=False))
         self._theme, self.shape = theme, shape
         self.cell_size = across, up = box.width / shape[1], box.height / shape[0]
         self._gap = float(np.clip(min(across, up) / 14, 1, 6))
         self._text_room = across - self._gap - 4
-        fitting = 0.8 * self._text_room / theme.width_of(widest, 1)
+        fitting = 0.86 * self._text_room / theme.width_of(widest, 1)
         self.type_size = max(SMALLEST, int(min(fitting, 0.46 * up, 46)))
-        self.numbered = across >= LEAST_CELL[0] - 0.01 and up >= LEAST_CELL[1] - 0.01
+        self.numbered = _holds_a_number(across, up)
         self._offset: Point = 0, 0
         places = list(np.ndindex(shape)) if self.numbered else []
         # Without numbers there may be thousands of cells, so there is one shape for each shade.
@@ -112,11 +126,11 @@ class Matrix(Panel):
             self._shade(np.ceil(heat * _SHADES) * (fades > 0.5))
         return self
 
-    def shade(self, heat: float) -> Color:
+    def shade(self, heat: float, hue: Color | None = None) -> Color:
         """The colour of a cell at this share of the top. Only 0 has no tint at all."""
         deepest = _DEEPEST_UNDER_TEXT if self.numbered else 1
         amount = _FAINTEST + (deepest - _FAINTEST) * heat if heat > 0 else 0
-        return mix(self._theme.surface, self._theme.palette[0], amount)
+        return mix(self._theme.surface, hue or self._theme.palette[0], amount)
 
     def slide(self, offset: Point) -> Self:
         """Move the numbered cells this far from their box."""
@@ -139,7 +153,7 @@ class Matrix(Panel):
         for (place, number), tile, text in zip(
             self.numbers.items(), self.tiles, words, strict=True
         ):
-            shade = self.shade(heat[place])
+            shade = self.shade(heat[place], self._hues.get(place))
             tile.paint(mix(theme.surface, shade, fades[place]))
             ink = legible(theme.text, shade, 4.6) if heat[place] > 0 else theme.muted
             number.write(text).paint(ink).show(fades[place])
@@ -201,7 +215,7 @@ class Names:
         across = min(across, max(2.4 * up, 120))
         self.box = Box.around(box.centre, self._margin + columns * across, header + rows * up)
         self.grid = self.box.inset(left=self._margin, top=header)
-        self.cell_size = across, up
+        self.cell_size, self.numbered = (across, up), _holds_a_number(across, up)
 
     @classmethod
     def room_for(
@@ -215,8 +229,7 @@ class Names:
         """The most important states, as many as leave every cell room for a number."""
         for count in range(min(at_most, len(cast)), 1, -1):
             states = cast.featured(count)
-            across, up = cls(cast.theme, headings(cast, states), box, spare, least_margin).cell_size
-            if across >= LEAST_CELL[0] and up >= LEAST_CELL[1]:
+            if cls(cast.theme, headings(cast, states), box, spare, least_margin).numbered:
                 return states
         return cast.featured(1)
 

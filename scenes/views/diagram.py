@@ -1,0 +1,62 @@
+"""The diagram between a title and captions, which gives way to one that has the whole frame."""
+
+from markovreel.scenes.frames.adapter import StoryScene
+from markovreel.scenes.layout.box import Box
+from markovreel.scenes.layout.curves import join
+from markovreel.scenes.mobjects.diagram import Diagram
+from markovreel.scenes.mobjects.ink import Label, Shape
+from markovreel.scenes.stories.diagram import DiagramStory
+from markovreel.scenes.stories.timeline import Moment
+from markovreel.scenes.views.matrices import in_turn
+from markovreel.scenes.views.view import View
+
+_RING = 7
+
+
+class DiagramView(View[DiagramStory]):
+    def _title(self, box: Box) -> Label:
+        self.title = super()._title(box)
+        return self.title
+
+    def build(self, box: Box) -> None:
+        story = self.story
+        self.keeps_title = bool(story.options.title)
+        top = box.top if self.keeps_title or self.logo else self.safe.top
+        self.diagram = self._diagram(box, _RING + 3)
+        self.figure = self._diagram(Box(self.safe.left, self.safe.bottom, self.safe.right, top), 0)
+        self.rings = {
+            key: self.put(
+                Shape(
+                    self.theme.accent,
+                    join(*(self.diagram.outline(s, _RING) for s in states)),
+                    width=4,
+                )
+            )
+            for key, states in story.ringed.items()
+        }
+
+    def _diagram(self, box: Box, clearance: float) -> Diagram:
+        cast, labelled = self.story.cast, not self.story.options.no_probabilities
+        return self.put(
+            Diagram(
+                cast, box, placement=cast.placement, probabilities=labelled, clearance=clearance
+            )
+        )
+
+    def draw(self, now: Moment) -> None:
+        staying = 1 - now.ease("figure", 0, 0.4)
+        self.diagram.reveal(now.ease("draw", 0.1, 2.6))
+        self.diagram.show(staying)
+        self.title.show(self.keeps_title or staying)
+        self.figure.show(now.ease("figure", 0.4, 0.5))
+        lit: dict[int, float] = {}
+        for key, links in self.story.lit.items():
+            if strength := in_turn(now, [key]):
+                lit = dict.fromkeys(links, strength)
+        self.diagram.highlight(lit)
+        for key, ring in self.rings.items():
+            ring.show(in_turn(now, [key]))
+
+
+class DiagramScene(StoryScene):
+    scene = "diagram"

@@ -1,0 +1,59 @@
+"""What the views that show a chain's matrix have in common."""
+
+from collections.abc import Sequence
+from typing import Any, TypeVar
+
+import numpy as np
+
+from markovreel.scenes.layout.box import Box
+from markovreel.scenes.mobjects.ink import Label
+from markovreel.scenes.mobjects.matrix import Matrix
+from markovreel.scenes.stories.matrices import MatrixStory
+from markovreel.scenes.stories.timeline import Moment
+from markovreel.scenes.views.view import View
+
+SceneStory = TypeVar("SceneStory", bound=MatrixStory[Any])
+
+_FADE = 0.3
+
+
+class MatrixView(View[SceneStory]):
+    states: list[int]
+    """Those with a row and a column in the picture."""
+
+    def oriented(self, table: np.ndarray) -> np.ndarray:
+        """A table of [from, to], turned as the lecturer writes it."""
+        return table if self.story.by_rows else table.T
+
+    def cells(self, matrix: Matrix, source: int | None, target: int | None) -> list[Box]:
+        """The entry for a move, or all those from or to one state; nothing if it is left out."""
+        if any(state is not None and state not in self.states for state in (source, target)):
+            return []
+        places = [None if state is None else self.states.index(state) for state in (source, target)]
+        return [matrix.cells(*(places if self.story.by_rows else places[::-1]))]
+
+    def excerpt_note(self, box: Box) -> tuple[Label, Box]:
+        """Says that the matrix is not whole, at the foot of `box`; and the rest of the box."""
+        strip, rest = box.cut_bottom(30, gap=6)
+        text = f"showing {len(self.states)} of {len(self.story.chain):,} states"
+        return Label(self.theme, text, strip.centre, size=24, color=self.theme.muted), rest
+
+
+def in_turn(now: Moment, keys: Sequence[str]) -> float:
+    """1 through these consecutive beats. It comes in only after what went before has gone."""
+    told = [key for key in keys if key in now.timeline.indices]
+    if not told:
+        return 0.0
+    following = now.timeline.beats[now.timeline.indices[told[-1]] + 1 :]
+    gone = now.ease(following[0].key, 0, _FADE) if following else 0
+    return now.ease(told[0], _FADE, _FADE) * (1 - gone)
+
+
+def has_begun(now: Moment, key: str) -> bool:
+    """Whether that beat has been reached, and the one before it has faded."""
+    return now.ease(key, 0, _FADE) == 1
+
+
+def turn_of(progress: float, count: int, begin: float = 0.08, end: float = 0.85) -> int:
+    """Which of `count` things has its turn at this point of a beat. The last keeps it."""
+    return int(np.clip((progress - begin) / (end - begin) * count, 0, count - 1))
