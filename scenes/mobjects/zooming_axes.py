@@ -1,0 +1,167 @@
+"""A chart whose ranges change in plain view, and lines that grow across it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from markovcore.chain import Floats
+from markovreel.scenes.layout.box import Box
+from markovreel.scenes.layout.curves import NOTHING, segments
+from markovreel.scenes.layout.scale import Scale, tick_label
+from markovreel.scenes.mobjects.axes import HEADING, heading
+from markovreel.scenes.mobjects.ink import Label, Panel, Part, Shape
+from markovreel.scenes.style.colors import Color
+from markovreel.scenes.style.theme import Theme
+
+_SIZE = 28
+_MOST_GAPS = 8
+
+
+@dataclass(frozen=True)
+class Window:
+    """What a chart shows: y − `tilt`·x against x."""
+
+    x: Scale
+    y: Scale
+    tilt: float = 0.0
+
+
+def _share(start: Scale, end: Scale, amount: float) -> float:
+    ratio = (end.high - end.low) / (start.high - start.low)
+    return amount if abs(ratio - 1) < 1e-6 else float((ratio**amount - 1) / (ratio - 1))
+
+
+def _between(start: Scale, end: Scale, share: float) -> Scale:
+    low, high = (
+        a * (b / a) ** share if start.log else a + share * (b - a)
+        for a, b in ((start.low, end.low), (start.high, end.high))
+    )
+    return replace(start, low=low, high=high)
+
+
+def _tick_text(value: float) -> str:
+    """In full, since two figures cannot tell the ticks of a magnified axis apart."""
+    if value and abs(value) < 1e-6:
+        return tick_label(value)
+    return f"{value:,.9f}".rstrip("0").rstrip(".").replace("-", "−")
+
+
+class ZoomingAxes(Panel):
+    def __init__(
+        self,
+        theme: Theme,
+        box: Box,
+        windows: Sequence[Window],
+        *,
+        title: str,
+        x_name: str,
+        right_room: float = 0,
+    ) -> None:
+        """It moves through `windows` in turn."""
+        super().__init__(box)
+        self.windows = windows
+        upright = box.inset(top=HEADING + 16, bottom=80)
+        up = max(2, min(_MOST_GAPS, int(upright.height / 70)))
+        self._y_ticks = [window.y.ticks(up) for window in windows]
+        left = max(theme.width_of(_tick_text(t), _SIZE) for ticks in self._y_ticks for t in ticks)
+        widths = [theme.width_of(_tick_text(round(window.x.high)), _SIZE) for window in windows]
+        self.plot = plot = upright.inset(left=left + 18, right=max(right_room, max(widths) / 2 + 6))
+        self._x_ticks = [
+            window.x.ticks(min(_MOST_GAPS, int(plot.width / (width + 44))))
+            for window, width in zip(windows, widths, strict=True)
+        ]
+        self.title = self.put(heading(theme, title, box))
+        self._grid, self._feet = Shape(theme.grid, width=2), Shape(theme.line, width=2)
+        pool = range(_MOST_GAPS + 1)
+        self._x_labels = [Label(theme, size=_SIZE, color=theme.muted) for _ in pool]
+        self._y_labels = [Label(theme, size=_SIZE, color=theme.muted, align="right") for _ in pool]
+        self.under = self.put(Part())
+        """For shading that goes behind the grid."""
+        self._ticks = self.put(Part(self._grid, self._feet, *self._x_labels, *self._y_labels))
+        at = plot.centre[0], plot.bottom - 64
+        self.add(Label(theme, x_name, at, size=_SIZE, color=theme.muted, width=plot.width))
+        self._stage = -1.0
+        self.look(0)
+
+    def look(self, stage: float) -> Self:
+        """Show `windows[stage]`; a fraction is on the way to the next."""
+        if stage == self._stage:
+            return self
+        self._stage, plot = stage, self.plot
+        whole, amount = int(stage), stage % 1
+        self.window = window = self.windows[whole].toward(self.windows[whole + (amount > 0)], amount)
+        # The old ticks fade out as they move, and then the new ones fade in.
+        self._ticks.show(max(0.0, 1 - 2.5 * min(amount, 1 - amount)))
+        xs, ys = (
+            [t for t in ticks[round(stage)] if -1e-9 <= _fraction(scale, t) <= 1 + 1e-9]
+            for ticks, scale in ((self._x_ticks, window.x), (self._y_ticks, window.y))
+        )
+        feet = np.column_stack([self.across(xs), np.full(len(xs), plot.bottom)])
+        sides = np.column_stack([np.full(len(ys), plot.left), self.up(ys)])
+        self._feet.draw(segments(feet - (0, 2), feet - (0, 10)))
+        self._grid.draw(segments(sides, sides + np.array([plot.width, 0])))
+        for labels, ticks, places in (
+            (self._x_labels, xs, feet - (0, 29)),
+            (self._y_labels, ys, sides - (16, 0)),
+        ):
+            for label, tick, place in zip(labels, ticks, places, strict=False):
+                label.write(_tick_text(tick)).place(place)
+            for label in labels[len(ticks) :]:
+                label.write("")
+        return self
+
+    def across(self, x: ArrayLike) -> Floats:
+        return self.plot.left + self.plot.width * _fraction(self.window.x, x)
+
+    def up(self, y: ArrayLike, x: ArrayLike = 0.0) -> Floats:
+        level = np.asarray(y, float) - self.window.tilt * np.asarray(x)
+        return self.plot.bottom + self.plot.height * _fraction(self.window.y, level)
+
+    def to_points(self, x: ArrayLike, y: ArrayLike) -> Floats:
+        """Data to design pixels. Values beyond an axis fall outside the plot."""
+        return np.stack(np.broadcast_arrays(self.across(x), self.up(y, x)), axis=-1)
+
+
+def _fraction
+
+class Lines(Shape):
+    """Lines of one colour on zooming axes. What is outside the plot is not drawn."""
+
+    def __init__(
+        self, axes: ZoomingAxes, color: Color, steps: ArrayLike, values: ArrayLike, width: float
+    ) -> None:
+        """`values` has a row for each of the ascending `steps` and a column for each line."""
+        super().__init__(color, width=width)
+        self._axes, self._steps = axes, np.asarray(steps, float)
+        self._values = np.asarray(values, float).reshape(len(self._steps), -1)
+        self._window: Window | None = None
+        self._reached = -1.0
+        self.tips: Floats = np.empty((0, 2))
+
+    def grow_to(self, step: float) -> Self:
+        """Draw the lines as far as `step`, which need not be whole."""
+        if self._window != self._axes.window:
+            self._project()
+        elif step == self._reached:
+            return self
+        self._reached = step
+        passed = max(0, int(self._steps.searchsorted(step, "right")) - 1)
+        ahead = min(passed + 1, len(self._steps) - 1)
+        start, end = self._corners[passed], self._corners[ahead]
+        amount = np.interp(step, self._steps[[passed, ahead]], (0, 1))
+        self.tips = start + amount * (end - start)
+        growing = segments(start, self.tips)[self._inside[passed]] if amount else NOTHING
+        return self.draw(np.concatenate([self._pieces[: self._counts[passed]], growing]))
+
+    def _project(self) -> None:
+        self._window, plot = self._axes.window, self._axes.plot.inset(-1)
+        self._corners = corners = self._axes.to_points(self._steps[:, None], self._values)
+        inside = (corners >= plot.point(0, 0)) & (corners <= plot.point(1, 1))
+        both = inside[:-1].all(axis=-1) & inside[1:].all(axis=-1)
+        self._inside = np.vstack([both, np.zeros(corners.shape[1], bool)])
+        # In order of time, so that growing changes only the end of the shape.
+        self._pieces = segments(corners[:-1][both], corners[1:][both])
+        self._counts = np.append(0, np.cumsum(both.sum(axis=1)))
