@@ -69,7 +69,9 @@ class StateValues(Panel):
         colors: list[Color],
     ) -> None:
         top, widest = round_up(float(values.max())), max(texts, key=len)
-        bars = Bars(box, names, theme=self.theme, colors=colors, top=top, columns=[""], widest=widest)
+        bars = Bars(
+            box, names, theme=self.theme, colors=colors, top=top, columns=[""], widest=widest
+        )
         self.add(bars.set_values(values).write(0, texts), heading(self.theme, title, bars.box))
         self.bars = bars.bars
 
@@ -89,7 +91,9 @@ class StateValues(Panel):
         tops = plot.bottom + plot.height * values / (values.max() or 1)
         self.bars = []
         for x, top, name, text, color in zip(middles, tops, names, texts, colors, strict=True):
-            self.bars.append(self.put(Shape(color, rectangles(x - half, plot.bottom, x + half, top))))
+            self.bars.append(
+                self.put(Shape(color, rectangles(x - half, plot.bottom, x + half, top)))
+            )
             fits = max(theme.width_of(t, size, True) for t in (name, text)) < pitch - 12
             own = size if fits else _COLUMN_TEXT
             self.add(Label(theme, text, (x, top + 24), size=own))

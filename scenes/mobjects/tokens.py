@@ -20,24 +20,23 @@ class Tokens(Panel):
     def __init__(
         self, theme: Theme, box: Box, texts: Sequence[str], colors: Sequence[Color]
     ) -> None:
-        """Single letters are coins. Numbers are tiles, in two rows if they need the room."""
+        """Each is centred in an equal share of the width. Letters are coins; numbers, tiles."""
         super().__init__(box)
         coins = max(map(len, texts)) == 1
         widest = max(theme.width_of(text, 1, True) for text in texts)
-        in_a_row = len(texts)
-        if widest * SMALLEST + 2 * _GAP > box.width / in_a_row:
-            in_a_row = -(-in_a_row // 2)
-        rows = box.rows(*[1] * -(-len(texts) // in_a_row), gap=_GAP / 2)
-        pitch = min(box.width / in_a_row, (box.height if coins else 2 * box.height) + _GAP)
-        width = pitch - _GAP
-        height = min(width, rows[0].height)
+        pitch = box.width / len(texts)
+        # Tiles that are too wide for one row go up and down in turn.
+        rows = box.rows(*[1] * (2 if widest * SMALLEST + 2 * _GAP > pitch else 1), gap=_GAP / 2)
+        width = min(len(rows) * pitch - _GAP, box.height if coins else widest * 44 + 40)
+        height = min(width, rows[0].height - 4)
+        width = height if coins else width
         size = max(SMALLEST, int(min(0.46 * height, (width - 20) / widest)))
-        self._middles, self._outlines, self._faces, self.labels = [], [], [], []
+        self._middles, self._outlines, self._faces, self.labels, self._backs = [], [], [], [], []
         for index, (text, color) in enumerate(zip(texts, colors, strict=True)):
-            row, column = divmod(index, in_a_row)
-            middle = box.left + column * pitch + width / 2 + 2, rows[row].centre[1]
+            middle = box.left + (index + 0.5) * pitch, rows[index % len(rows)].centre[1]
             outline = rounded(Box.around(middle, width, height), height if coins else 16)
-            self.add(Shape(theme.surface, outline))
+            self.add(Shape(theme.surface, outline), Shape(theme.grid, outline, width=2))
+            self._backs.append(self.put(Label(theme, "?", middle, size=size, color=theme.muted)))
             face = Shape(theme.tint(color, 0.25)), Shape(color, width=4)
             self.add(*face)
             self.labels.append(self.put(Label(theme, text, middle, size=size, bold=True)))
@@ -55,5 +54,6 @@ class Tokens(Panel):
             progress = smooth((count - index) / 0.45)
             for shape in self._faces[index]:
                 shape.draw(middle + (outline - middle) * (progress, 1)).show(progress > 0)
+            self._backs[index].show(1 - smooth((count - index) / 0.12))
             self.labels[index].show(smooth((count - index - 0.3) / 0.2))
         return self

@@ -17,7 +17,7 @@ from markovreel.scenes.style.colors import Color
 from markovreel.scenes.style.theme import Theme
 
 _SIZE = 28
-_MOST_GAPS = 8
+_MOST_GAPS = 10
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,33 @@ class Window:
     x: Scale
     y: Scale
     tilt: float = 0.0
+    bend: float | None = None
+    """How far x has gone from a linear scale, at 0, to a logarithmic one, at 1."""
+
+    def toward(self, other: "Window", amount: float) -> "Window":
+        """Part of the way through a zoom that magnifies at a steady rate."""
+        if amount <= 0 or amount >= 1:
+            return self if amount <= 0 else other
+        up, log = _share(self.y, other.y, amount), self.x.log or other.x.log
+        across = amount if log else _share(self.x, other.x, amount)
+        return Window(
+            _between(replace(self.x, log=log), other.x, across),
+            _between(self.y, other.y, up),
+            self.tilt + up * (other.tilt - self.tilt),
+            self.x.log + amount * (other.x.log - self.x.log),
+        )
+
+    def across(self, x: ArrayLike) -> Floats:
+        """0 at the left edge and 1 at the right, and beyond those outside."""
+        power = 1 - (self.x.log if self.bend is None else self.bend)
+        at, low, high = (
+            np.power(value, power, dtype=float) if power > 1e-6 else np.log(value)
+            for value in (x, self.x.low, self.x.high)
+        )
+        return np.asarray((at - low) / (high - low))
+
+    def up(self, y: ArrayLike) -> Floats:
+        return (np.asarray(y, float) - self.y.low) / (self.y.high - self.y.low)
 
 
 def _share(start: Scale, end: Scale, amount: float) -> float:
@@ -64,7 +91,7 @@ class ZoomingAxes(Panel):
         super().__init__(box)
         self.windows = windows
         upright = box.inset(top=HEADING + 16, bottom=80)
-        up = max(2, min(_MOST_GAPS, int(upright.height / 70)))
+        up = max(2, min(8, int(upright.height / 70)))
         self._y_ticks = [window.y.ticks(up) for window in windows]
         left = max(theme.width_of(_tick_text(t), _SIZE) for ticks in self._y_ticks for t in ticks)
         widths = [theme.width_of(_tick_text(round(window.x.high)), _SIZE) for window in windows]
@@ -82,7 +109,8 @@ class ZoomingAxes(Panel):
         """For shading that goes behind the grid."""
         self._ticks = self.put(Part(self._grid, self._feet, *self._x_labels, *self._y_labels))
         at = plot.centre[0], plot.bottom - 64
-        self.add(Label(theme, x_name, at, size=_SIZE, color=theme.muted, width=plot.width))
+        self._name = self._ticks.put(Label(theme, x_name, at, size=_SIZE, color=theme.muted))
+        self._x_name = x_name
         self._stage = -1.0
         self.look(0)
 
@@ -92,12 +120,15 @@ class ZoomingAxes(Panel):
             return self
         self._stage, plot = stage, self.plot
         whole, amount = int(stage), stage % 1
-        self.window = window = self.windows[whole].toward(self.windows[whole + (amount > 0)], amount)
+        self.window = window = self.windows[whole].toward(
+            self.windows[whole + (amount > 0)], amount
+        )
         # The old ticks fade out as they move, and then the new ones fade in.
         self._ticks.show(max(0.0, 1 - 2.5 * min(amount, 1 - amount)))
+        self._name.write(self._x_name + ", on a log scale" * self.windows[round(stage)].x.log)
         xs, ys = (
-            [t for t in ticks[round(stage)] if -1e-9 <= _fraction(scale, t) <= 1 + 1e-9]
-            for ticks, scale in ((self._x_ticks, window.x), (self._y_ticks, window.y))
+            [t for t in ticks[round(stage)] if -1e-9 <= share(t) <= 1 + 1e-9]
+            for ticks, share in ((self._x_ticks, window.across), (self._y_ticks, window.up))
         )
         feet = np.column_stack([self.across(xs), np.full(len(xs), plot.bottom)])
         sides = np.column_stack([np.full(len(ys), plot.left), self.up(ys)])
@@ -114,18 +145,16 @@ class ZoomingAxes(Panel):
         return self
 
     def across(self, x: ArrayLike) -> Floats:
-        return self.plot.left + self.plot.width * _fraction(self.window.x, x)
+        return self.plot.left + self.plot.width * self.window.across(x)
 
     def up(self, y: ArrayLike, x: ArrayLike = 0.0) -> Floats:
         level = np.asarray(y, float) - self.window.tilt * np.asarray(x)
-        return self.plot.bottom + self.plot.height * _fraction(self.window.y, level)
+        return self.plot.bottom + self.plot.height * self.window.up(level)
 
     def to_points(self, x: ArrayLike, y: ArrayLike) -> Floats:
         """Data to design pixels. Values beyond an axis fall outside the plot."""
         return np.stack(np.broadcast_arrays(self.across(x), self.up(y, x)), axis=-1)
 
-
-def _fraction
 
 class Lines(Shape):
     """Lines of one colour on zooming axes. What is outside the plot is not drawn."""

@@ -209,7 +209,9 @@ class AbsorptionStory(Story[AbsorptionOptions]):
         if self.steps > _SLOW_STEPS:
             caption = "Now faster. The charts record where each walker stops, and when."
             yield Beat("long-run", caption, min(11, 1 + self.steps), self.steps, key_at=0.62)
-        tally = np.bincount(self.row_of[self.ended_in[self.ended_in >= 0]], None, len(self.row_names))
+        tally = np.bincount(
+            self.row_of[self.ended_in[self.ended_in >= 0]], None, len(self.row_names)
+        )
         pairs = "; ".join(f"{name}: {n:,}" for name, n in zip(self.row_names, tally, strict=True))
         yield Beat("observed", self._observed(), shows=f"Walkers by ending: {pairs}.")
         for index, (key, worked) in enumerate(self.equations.items()):

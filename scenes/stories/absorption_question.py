@@ -51,7 +51,9 @@ def pose(chain: Chain, target: Sequence[str], start: str | None) -> Question:
     if not passing[given.values > 0].any():
         slowest = chain.states[int(np.argmax(np.where(passing, endings.times.values, -1)))]
         if start is not None:
-            raise InputError(f"--start {start}: {_why_not(endings, given)}. Try --start '{slowest}'.")
+            raise InputError(
+                f"--start {start}: {_why_not(endings, given)}. Try --start '{slowest}'."
+            )
         given = parse_start(slowest, walk)
         notes.append(f"The walkers start on '{slowest}'. Choose another state with --start.")
     if endings.goal is not None and not endings.chances_from(given).values[endings.goal]:

@@ -28,12 +28,16 @@ class FirstStep:
 
 
 def chance_step(cast: Cast, chances: Vector, state: int, title: str) -> FirstStep:
-    explanation = "Look one step ahead: each state’s chance is the weighted mean of the next states’."
+    explanation = (
+        "Look one step ahead: each state’s chance is the weighted mean of the next states’."
+    )
     return FirstStep(title, explanation, chances, entry, _lines(cast, chances, state, "h", entry))
 
 
 def time_step(cast: Cast, times: Vector, state: int, title: str) -> FirstStep:
-    explanation = "A mean time is one step, plus the weighted mean of the times from the next states."
+    explanation = (
+        "A mean time is one step, plus the weighted mean of the times from the next states."
+    )
     lines = _lines(cast, times, state, "t", _time, "1 + ")
     return FirstStep(title, explanation, times, _time, lines)
 

@@ -26,7 +26,7 @@ RUNS = "ABCDE"
 _SLOW_DRAWS, _DRAWS_SHOWN = 3, 10
 _PLOTTED = 500
 _MAGNIFIED_SHARE = 100
-_LEAST_TO_MAGNIFY = 1000
+_LEAST_FOR_LOG, _LEAST_TO_MAGNIFY = 100, 1000
 _LEAST_P = Fraction(1, 10**6)
 # With fewer heads or tails than this expected, the bell curve's 95% is no guide.
 _ENOUGH_FOR_A_BELL = 25
@@ -64,6 +64,7 @@ class CoinStory(Story[CoinOptions]):
         self.error = float(self.draw.deviation(steps))
         self.places = int(np.clip(ceil(-log10(self.error or 1)) + 1, 3, 9))
         """Enough to show the runs differ."""
+        self.log_scale = steps >= _LEAST_FOR_LOG
         magnify = steps >= _LEAST_TO_MAGNIFY and self.error > 0
         self.magnified_from = steps // _MAGNIFIED_SHARE if magnify else None
 
@@ -100,6 +101,14 @@ class CoinStory(Story[CoinOptions]):
             return counted(round(mean * step), "head")
         return f"sum {quantity(mean * step)}"
 
+    def division(self, step: int) -> str:
+        """The first run's mean, worked out."""
+        total = float(self.first_draws[:step].sum())
+        mean = f"{total / step:.3g}"
+        exact = self.is_coin and float(mean) == total / step
+        divided = f"{self.total_text(total / step, step)} ÷ {counted(step, self.noun, self.nouns)}"
+        return f"{divided} {'=' if exact else '≈'} {mean}"
+
     def tell(self) -> Iterator[Beat]:
         steps, first = self.options.steps, self.first_draws
         yield Beat("question", self._question(), section="The question")
@@ -126,15 +135,13 @@ class CoinStory(Story[CoinOptions]):
             section="The long run",
         )
         if steps > len(first):
-            yield Beat(
-                "long-run",
-                f"Now on to {counted(steps, self.noun, self.nouns)}. "
-                f"Each new {self.noun} counts for less than the one before.",
-                min(11, 2 + steps / 10),
-                steps,
-            )
+            yield Beat("widen", f"Now on to {counted(steps, self.noun, self.nouns)}.", 2.6)
+            fading = f"Each new {self.noun} counts for less than the one before."
+            yield Beat("long-run", fading, min(9, 2 + steps / 10), steps)
         finals = [f"{run}: {self.reading(m)}" for run, m in zip(RUNS, self.final, strict=True)]
-        yield Beat("outcome", self._outcome(), reveal=True, shows=f"The runs end at {listed(finals)}.")
+        yield Beat(
+            "outcome", self._outcome(), reveal=True, shows=f"The runs end at {listed(finals)}."
+        )
         if self.error:
             yield Beat("band", self._band(), section="How fast")
         if self.magnified_from:
@@ -145,7 +152,9 @@ class CoinStory(Story[CoinOptions]):
 
     def _question(self) -> str:
         if self.is_coin:
-            return f"A coin lands heads with chance {self.p}. What fraction of tosses will be heads?"
+            return (
+                f"A coin lands heads with chance {self.p}. What fraction of tosses will be heads?"
+            )
         return (
             f"Draw numbers uniformly between 0 and {spelled(2 * self.options.p)}. "
             "What happens to their mean?"

@@ -15,7 +15,6 @@ from markovreel.scenes.style.typeset import SMALLEST
 from markovreel.scenes.views.view import View
 
 _STRIP = 124
-_LEAST_FOR_LOG = 100
 _NAME_SPACING = 30
 
 
@@ -23,62 +22,62 @@ class CoinView(View[CoinStory]):
     def build(self, box: Box) -> None:
         story, theme = self.story, self.theme
         strip, chart = box.cut_top(_STRIP if self.wide else 1.3 * _STRIP, gap=30)
-        self.colors = theme.palette[: len(RUNS)]
-        self._build_first_draws(strip)
+        self.hues = theme.palette[: len(RUNS)]
         self._build_scores(strip)
-        windows = self._windows()
+        level = f"p = {story.p}" if self.wide else "p"
         self.axes = axes = self.put(
             ZoomingAxes(
                 theme,
                 chart,
-                windows,
+                self._windows(),
                 title=story.mean_name.capitalize(),
-                x_name=f"number of {story.nouns} n{', on a log scale' * windows[0].x.log}",
-                right_room=84,
+                x_name=f"number of {story.nouns} n",
+                right_room=theme.width_of(level, 34, True) + 66,
             )
         )
+        self._build_first_draws(strip)
         self.band = axes.under.put(Shape(theme.tint(theme.text, 0.11)))
-        self.band_key = self.put(self._band_key(chart))
+        self.band_key = self.put(self._band_key())
         self.lines = [
-            Lines(axes, color, story.steps, means, 4 if color == self.colors[0] else 3)
-            for color, means in zip(self.colors, story.means.T, strict=True)
+            Lines(axes, color, story.steps, means, 3.5)
+            for color, means in zip(self.hues, story.means.T, strict=True)
         ]
-        self.tips = [Shape(color) for color in self.colors]
+        self.tips = [Shape(color) for color in self.hues]
         self.names = [
             Label(theme, run, size=28, color=color, bold=True)
-            for run, color in zip(RUNS, self.colors, strict=True)
+            for run, color in zip(RUNS, self.hues, strict=True)
         ]
         self.level = self.put(Shape(theme.text, width=2.5))
-        self.level_name = self.put(Label(theme, "p", size=36, bold=True, align="right"))
+        self.level_name = self.put(Label(theme, level, size=34, bold=True, align="right"))
         self.add(*self.lines[::-1], *self.tips[::-1], *self.names)
         self._window: Window | None = None
 
     def _windows(self) -> list[Window]:
         story, draw, last = self.story, self.story.draw, self.story.options.steps
-        log = last >= _LEAST_FOR_LOG
         # A rare coin's runs would all lie along the bottom of a scale that went up to 1.
         top = min(draw.largest, round_up(max(story.means.max(), 4 * draw.p)))
-        windows = [Window(Scale(1 if log else 0, last, log, whole=True), Scale(0, top))]
+        shown = len(story.first_draws)
+        windows = [Window(Scale(0.5, shown + 0.5, whole=True), Scale(0, top))]
+        if last > shown:
+            windows.append(Window(Scale(1, last, story.log_scale, whole=True), Scale(0, top)))
         if first := story.magnified_from:
             late = story.means[story.steps >= first]
             reach = 1.08 * max(np.abs(late - draw.p).max(), 2 * float(draw.deviation(first)))
             heights = Scale(max(0, draw.p - reach), min(top, draw.p + reach))
-            windows.append(Window(Scale(first, last, log), heights))
+            windows.append(Window(Scale(first, last, log=True), heights))
         return windows
 
     def _build_first_draws(self, strip: Box) -> None:
         story, theme = self.story, self.theme
-        row, line = strip.columns(0.68, 0.32, gap=20) if self.wide else strip.rows(2, 1, gap=6)
-        colors = [self.colors[0] if value else theme.line for value in story.first_draws]
+        plot = self.axes.plot
+        # Each token sits above its own point of the chart.
+        row = Box(plot.left, strip.bottom, plot.right, strip.top)
+        colors = [self.hues[0] if value else theme.line for value in story.first_draws]
         texts = [story.draw_text(value) for value in story.first_draws]
         self.tokens = Tokens(theme, row, texts, colors)
-        self.sums = [""]
-        for step in range(1, len(texts) + 1):
-            mean = float(story.means[step - 1, 0])
-            self.sums.append(f"{story.total_text(mean, step)} ÷ {step} → {story.reading(mean)}")
-        longest = max(theme.width_of(text, 1) for text in self.sums)
-        size = int(np.clip(line.width / longest, SMALLEST, 46 if self.wide else 38))
-        self.sum = Label(theme, at=line.centre, size=size, width=line.width)
+        self.sums = ["", *map(story.division, range(1, len(texts) + 1))]
+        at = plot.right, self.axes.title.at[1]
+        self.sum = Label(theme, at=at, size=40 if self.wide else 32, align="right", bold=True)
         self.first_draws = self.put(Part(self.tokens, self.sum))
 
     def _build_scores(self, strip: Box) -> None:
@@ -92,7 +91,7 @@ class CoinView(View[CoinStory]):
             int(np.clip(room / theme.width_of(text, 1), SMALLEST, largest))
             for text, largest in (("0." + "0" * story.places, 46), (longest + "0", 28))
         )
-        for run, color, tile in zip(RUNS, self.colors, tiles, strict=True):
+        for run, color, tile in zip(RUNS, self.hues, tiles, strict=True):
             self.scores.add(Shape(theme.surface, rounded(tile, 18)))
             name, numbers = tile.cut_top(54)
             if self.wide:
@@ -105,7 +104,7 @@ class CoinView(View[CoinStory]):
             self.readings.append(self.scores.put(reading))
             self.totals.append(self.scores.put(total))
 
-    def _band_key(self, chart: Box) -> Part:
+    def _band_key(self) -> Part:
         at = self.axes.plot.right, self.axes.title.at[1]
         label = Label(self.theme, "p ± 2σ/√n", at, size=30, align="right")
         swatch = Box.around((label.box.left - 40, at[1]), 52, 30)
@@ -113,7 +112,10 @@ class CoinView(View[CoinStory]):
 
     def draw(self, now: Moment) -> None:
         story, step = self.story, now.step
-        self.axes.look(now.ease("closer", 0.4, 1.6)).show(now.ease("question", 0.3))
+        zooms = now.ease("widen", 0.4, 1.8) + now.ease("closer", 0.4, 1.6)
+        if story.magnified_from:
+            zooms -= now.ease("law", 0.2, 1.6)
+        self.axes.look(zooms).show(now.ease("question", 0.3))
         if self._window != self.axes.window:
             self._follow_window()
         self.status.write(f"n = {step:,}").show(now.ease("question", 0.3))
@@ -140,25 +142,23 @@ class CoinView(View[CoinStory]):
             if run:
                 opacity = now.ease("others", 0.3 + 0.4 * run, 0.2)
                 if (caught_up := now.ease("others", 0.3 + 0.4 * run, 1.4)) < 1:
-                    reached = shown**caught_up
+                    reached = 1 + (shown - 1) * caught_up
             line.grow_to(reached).show(opacity)
             tip.draw(circles(line.tips, 7 if run else 9)).show(opacity)
         plot = self.axes.plot
         wanted = [line.tips[0, 1] for line in self.lines]
         # Names wait until the lines stop, or they would swap places all the time.
         opacity = now.ease("outcome", 0, 0.4)
-        heights = spread(wanted, _NAME_SPACING, plot.bottom + 8, plot.top) if opacity else ()
-        for name, height in zip(self.names, heights, strict=False):
-            name.place((plot.right + 30, height))
-        for name in self.names:
-            name.show(opacity)
+        heights = spread(wanted, _NAME_SPACING, plot.bottom + 8, plot.top) if opacity else wanted
+        for name, height in zip(self.names, heights, strict=True):
+            name.place((plot.right + 30, height)).show(opacity)
 
     def _follow_window(self) -> None:
         axes, draw = self.axes, self.story.draw
         self._window = window = axes.window
         height = float(axes.up(draw.p))
         self.level.draw(dashes([(axes.plot.left, height), (axes.plot.right, height)]))
-        self.level_name.place((axes.box.right, height + 4))
+        self.level_name.place((axes.box.right, height + 3))
         steps = np.geomspace(max(1, window.x.low), window.x.high, 120)
         reach = 2 * draw.deviation(steps)
         edges = np.concatenate([draw.p + reach, (draw.p - reach)[::-1]])
