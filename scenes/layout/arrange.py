@@ -1,21 +1,23 @@
 """From a chain and a box to a drawing: the best figure that fits, with detail dropped as needed."""
 
 from dataclasses import dataclass
+from itertools import dropwhile
 
 import numpy as np
 
 from markovreel.scenes.layout.appraisal import awkwardness, tangle
-from markovreel.scenes.layout.brief import Brief
-from markovreel.scenes.layout.candidates import MOST_COMPARED, Candidate, candidates
+from markovreel.scenes.layout.brief import MOST_COMPARED, Brief
+from markovreel.scenes.layout.candidates import Candidate, candidates
 from markovreel.scenes.layout.drawing import Drawing
 from markovreel.scenes.layout.figure import Attempt, cramped, spread
 from markovreel.scenes.layout.overview import overview
+from markovreel.scenes.layout.routing import RoadStyle, road_styles
 from markovreel.scenes.layout.sizes import Sizes, ladder
 
-_MOST_LABELLED, _MOST_ROUTED = 64, 90
-_WIDE_BOW, _NARROW_BOW = 0.62, 0.12
+_MOST_LABELLED, _MOST_ROUTED = 50, 76
 # Work is counted in links routed and never in seconds, so that every machine draws the same.
-_WORK_TO_IMPROVE, _WORK_TO_SUCCEED = 170, 900
+_WORK_TO_IMPROVE, _WORK_TO_SUCCEED = 500, 2400
+_WORK_TO_START = 50
 _NO_FIT = 8.0
 
 
@@ -49,46 +51,49 @@ def arrange(brief: Brief) -> Drawing:
 
 def _prospect(candidate: Candidate, rungs: list[Sizes]) -> _Prospect:
     brief = rungs[0].brief
-    while not (roomy := not cramped(nodes := spread(candidate, rungs[0]), rungs[0])) and rungs[1:]:
-        rungs = rungs[1:]
-    standing = candidate.handicap + awkwardness(brief.skeleton, nodes.centres, brief.box)
-    knots = tangle(brief.skeleton, nodes.centres, 1.7 * rungs[0].radius)
-    return _Prospect(candidate, rungs if roomy else [], standing, knots)
+    roomy = list(dropwhile(lambda sizes: cramped(spread(candidate, sizes), sizes), rungs))
+    sizes = roomy[0] if roomy else rungs[-1]
+    spots = spread(candidate, sizes).centres
+    standing = candidate.handicap + awkwardness(brief.skeleton, spots, brief.box)
+    return _Prospect(candidate, roomy, standing, tangle(brief.skeleton, spots, 1.7 * sizes.radius))
+
+
+@dataclass(frozen=True, eq=False)
+class _Trial:
+    prospect: _Prospect
+    sizes: Sizes
+    style: RoadStyle
+
+    @property
+    def standing(self) -> float:
+        return self.prospect.standing + self.sizes.handicap + self.style.handicap
 
 
 def _best(brief: Brief, prospects: list[_Prospect], *, labelled: bool) -> Drawing | None:
-    """Try the most promising first, and stop when the rest cannot do better."""
-    bows = [_WIDE_BOW, _NARROW_BOW] if (brief.skeleton.lanes == 2).any() else [_WIDE_BOW]
-    queue = [
-        (prospect.standing + prospect.tangle + sizes.handicap + 0.5 * narrow, prospect, sizes, bow)
+    """Try the most promising first, and stop when the rest are unlikely to do better."""
+    styles = road_styles(brief.skeleton)
+    hopes = {
+        (trial := _Trial(prospect, sizes, style)): trial.standing + prospect.tangle
         for prospect in prospects
         for sizes in prospect.rungs
-        for narrow, bow in enumerate(bows)
-    ]
+        for style in styles
+    }
     best, lowest, work = None, np.inf, 0
-    setbacks = dict.fromkeys(prospects, 0.0)
-    while queue and work < (_WORK_TO_SUCCEED if best is None else _WORK_TO_IMPROVE):
-        entry = min(queue, key=lambda entry: entry[0] + setbacks[entry[1]])
-        hope, prospect, sizes, bow = entry
-        if hope + setbacks[prospect] >= lowest - 0.2:
+    while hopes and work < (_WORK_TO_SUCCEED if best is None else _WORK_TO_IMPROVE):
+        trial = min(hopes, key=hopes.__getitem__)
+        if hopes.pop(trial) >= lowest - 0.2:
             break
-        queue.remove(entry)
-        work += 20 + len(brief.links)
-        figure = Attempt(prospect.candidate, sizes, labelled=labelled, bow=bow).figure()
-        if figure is None or figure.faults:
-            # Many faults will not be cured by one size less.
-            limit = sizes.handicap + (0 if figure is None else 0.3 * (figure.faults - 1))
-            queue = [
-                other
-                for other in queue
-                if other[1] is not prospect
-                or other[2] is prospect.rungs[-1]
-                or other[2].handicap > limit
-                or (figure is not None and other[2] is sizes)
-            ]
+        work += _WORK_TO_START + len(brief.links)
+        prospect = trial.prospect
+        figure = Attempt(prospect.candidate, trial.sizes, trial.style, labelled=labelled).figure()
+        if figure is None:
             continue
-        cost = hope - prospect.tangle / 2 + figure.blemish
-        setbacks[prospect] = max(0.0, cost - hope) / 2
-        if cost < lowest:
+        cost = trial.standing + prospect.tangle / 2 + figure.blemish
+        if not figure.faults and cost < lowest:
             best, lowest = figure.drawing, cost
+        for other in hopes:
+            if other.prospect is prospect:
+                # Trouble is likely to recur at a similar size, above all in the same style.
+                relief = 1 + 3 * max(other.sizes.handicap - trial.sizes.handicap, 0)
+                hopes[other] += min(figure.faults, 6) / relief / (1 + (other.style != trial.style))
     return best

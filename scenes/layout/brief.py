@@ -9,7 +9,10 @@ from markovreel.scenes.layout.placement import Placement
 from markovreel.scenes.layout.skeleton import Skeleton, drawn_links
 from markovreel.scenes.style.cast import Cast
 from markovreel.scenes.style.numbers import link_label
-from markovreel.scenes.style.typeset import Block, typeset
+from markovreel.scenes.style.typeset import SMALLEST, Block, typeset
+
+MOST_COMPARED = 40
+"""Beyond this many states, the structure alone picks the arrangement."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,9 +29,18 @@ class Brief:
     def chain(self) -> Chain:
         return self.cast.chain
 
+    @cached_property
+    def elongation(self) -> float:
+        """How much more room the names need sideways than upwards."""
+        if (count := len(self.cast)) > MOST_COMPARED:
+            return 1.0
+        total = sum(self.name(state, SMALLEST, ems=8, lines=3).width for state in range(count))
+        return max(1.0, (total / count + 110) / 150)
+
     @property
     def aspect(self) -> float:
-        return self.box.width / self.box.height
+        """How many columns of states the box holds for each row."""
+        return self.box.width / self.box.height / self.elongation
 
     @cached_property
     def links(self) -> Ints:

@@ -10,17 +10,17 @@ from markovcore.chain import Ints
 from markovcore.structure import members_by_label
 from markovreel.scenes.layout import layers, patterns
 from markovreel.scenes.layout.box import Box
-from markovreel.scenes.layout.brief import Brief
+from markovreel.scenes.layout.brief import MOST_COMPARED, Brief
 from markovreel.scenes.layout.plane import Spots, compass, extent, middle, stretched
+from markovreel.scenes.layout.polish import polished
 from markovreel.scenes.layout.seating import seat
 from markovreel.scenes.layout.skeleton import Skeleton
 from markovreel.scenes.layout.springs import evened, round_pins, spacing, springs
 
-MOST_COMPARED = 40
-"""Beyond this many states, the structure alone picks the arrangement."""
 _MOST_SEATED = 14
 _MOST_ON_A_RING = 150
 _MOST_GROUPS = 12
+_MOST_POLISHED = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +71,10 @@ def candidates(brief: Brief) -> list[Candidate]:
         "spring": _sprung,
         "grid": _grids,
     }
-    found = list(makers[brief.placement.layout](brief))
+    found = [
+        replace(candidate, spots=stretched(candidate.spots, brief.elongation, 1))
+        for candidate in makers[brief.placement.layout](brief)
+    ]
     return [_pinned(brief, candidate, pins) for candidate in found] if pins else found
 
 
@@ -86,7 +89,7 @@ def _by_structure(brief: Brief) -> Iterator[Candidate]:
     elif skeleton.parents is not None:
         yield from _layered(brief)
         if skeleton.is_tree and 6 < count <= _MOST_SEATED:
-            yield from (replace(c, handicap=c.handicap + 1.5) for c in _grids(brief))
+            yield from (replace(c, handicap=c.handicap + 3) for c in _grids(brief))
     elif count <= _MOST_SEATED:
         for maker in (_rings, _wheels, _grids, _layered, _grouped):
             yield from maker(brief)
@@ -123,10 +126,10 @@ def _lines(brief: Brief) -> Iterator[Candidate]:
     if count < 3 or (brief.placement.layout == "line" and count <= 5):
         return
     if count <= 16:
-        arch = patterns.arch(count, np.pi * (2 / 3 if count == 3 else 1 if count < 7 else 1.4))
-        yield Candidate(patterns.in_order(arch, order), 0.3, give=1.3)
+        arch = patterns.arch(count, max(brief.aspect, 2 if count < 6 else 1.2))
+        yield Candidate(patterns.in_order(arch, order), 0.3, give=1.25)
     if count > 3:
-        shapes = (1, 0.6, 2) if count <= MOST_COMPARED else (1,)
+        shapes = (1, 0.5, 2) if count <= MOST_COMPARED else (1,)
         for columns in sorted({patterns.columns_for(count, brief.aspect * k) for k in shapes}):
             ragged = -count % columns / columns
             yield Candidate(patterns.in_order(patterns.snake(count, columns), order), 0.5 + ragged)
@@ -142,7 +145,7 @@ def _rings(brief: Brief) -> Iterator[Candidate]:
         ring = replace(ring, spots=seat(skeleton, seats))
     yield ring
     if count in (3, 5, 6):
-        yield ring.transposed(0.3)
+        yield replace(ring, spots=ring.spots * 1j, handicap=0.0 if count == 6 else 0.8)
     if count == 4:
         yield replace(ring, spots=ring.spots * (1 - 1j), handicap=0.1)
     if skeleton.is_cycle and 4 < count <= MOST_COMPARED:
@@ -193,7 +196,12 @@ def _layered(brief: Brief) -> Iterator[Candidate]:
     if skeleton.parents is not None:
         found = Candidate(layers.tree(skeleton.parents, room), give=6, parents=skeleton.parents)
     elif skeleton.classes.max() + 1 == skeleton.size:
-        found = Candidate(layers.in_rows(layers.drainage(skeleton, skeleton.classes)), -0.6, give=4)
+        found = Candidate(layers.in_rows(layers.drainage(skeleton, skeleton.classes)), -1.5, give=4)
+        if 4 < skeleton.size <= _MOST_SEATED:
+            for aspect, turn in ((brief.aspect, False), (1 / brief.aspect, True)):
+                spots = polished(skeleton, found.spots, aspect, in_rows=True)
+                tidied = Candidate(spots, -1.2)
+                yield tidied.transposed() if turn else tidied
     else:
         found = Candidate(layers.in_rows(layers.steps_from(skeleton, brief.chain.start)), 0.5)
     yield found
@@ -238,10 +246,11 @@ def _sprung(brief: Brief) -> Iterator[Candidate]:
     seeds = range(1, 5 if skeleton.size <= MOST_COMPARED else 2)
     for spots in springs([(skeleton, seed) for seed in seeds]):
         upright = spots if brief.aspect >= 1 else Candidate(spots).transposed().spots
-        if skeleton.size <= _MOST_SEATED:
-            yield Candidate(_parted(upright), 1.0, free_form=True)
-        else:
-            yield Candidate(evened(upright, brief.aspect), 1.0, free_form=True)
+        spread = evened(upright, brief.aspect)
+        if skeleton.size <= MOST_COMPARED and len(skeleton.lanes) <= _MOST_POLISHED:
+            yield Candidate(polished(skeleton, spread, brief.aspect), 0.8, free_form=True)
+        if skeleton.size > _MOST_SEATED:
+            yield Candidate(spread, 1.0, free_form=True)
 
 
 def _pinned(brief: Brief, candidate: Candidate, pins: Mapping[int, complex]) -> Candidate:

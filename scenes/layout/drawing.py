@@ -31,6 +31,8 @@ class Drawing:
     """By link. One that lies on its own arrow interrupts it."""
     strengths: Floats | None = None
     """In an overview, how opaque each arrow is."""
+    color_coded: bool = False
+    """Whether so many arrows cross that each, with its label, should take its source's colour."""
 
 
 def half_size(text: Block) -> complex:

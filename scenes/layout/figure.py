@@ -15,8 +15,9 @@ from markovreel.scenes.layout.plane import Spots, corners, extent, middle, overf
 from markovreel.scenes.layout.sizes import Sizes
 
 _EDGE = 4
-_LONGEST_SIDE = 9.0
-"""In node radii: states any further apart would look lost."""
+_TANGLED = 9.0
+_LONGEST_SIDE = 480
+"""Neighbours any further apart would look lost."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +35,7 @@ def spread(candidate: Candidate, sizes: Sizes, margins: complex | None = None) -
     largest = complex(halves.real.max(), halves.imag.max())
     if margins is None:
         margins = largest + (sizes.brief.clearance + _EDGE) * (1 + 1j)
-    longest = (_LONGEST_SIDE * largest.imag + 2 * (largest.real - largest.imag)) / candidate.unit
+    longest = (_LONGEST_SIDE + 2 * (largest.real - largest.imag)) / candidate.unit
     return Nodes(candidate.fitted(sizes.brief.box, margins, longest), halves)
 
 
@@ -46,8 +47,11 @@ def cramped(nodes: Nodes, sizes: Sizes) -> bool:
 
 
 class Attempt:
-    def __init__(self, candidate: Candidate, sizes: Sizes, *, labelled: bool, bow: float) -> None:
-        self._candidate, self._sizes, self._labelled, self._bow = candidate, sizes, labelled, bow
+    def __init__(
+        self, candidate: Candidate, sizes: Sizes, style: routing.RoadStyle, *, labelled: bool
+    ) -> None:
+        self._candidate, self._sizes, self._style = candidate, sizes, style
+        self._labelled = labelled
         self._brief = brief = sizes.brief
         self._is_loop = brief.chain.sources == brief.chain.targets
         self._looped = brief.chain.sources[self._is_loop]
@@ -77,9 +81,11 @@ class Attempt:
     def _route(self) -> None:
         """Decide how each road bends, and on which side each loop and outside name goes."""
         brief, sizes, nodes, skeleton = self._brief, self._sizes, self._nodes, self._brief.skeleton
-        lens = (skeleton.lanes - 1) * (self._lane_offset + 24 * self._bow)
+        lens = (skeleton.lanes - 1) * (self._lane_offset + 24 * self._style.bow)
         air = 0.75 * sizes.label_size + brief.clearance + lens
-        self._sweeps = routing.bends(skeleton, nodes, brief.box, air, untangle=True)
+        self._dodges = routing.bends(skeleton, nodes, brief.box, air, untangle=True)
+        bulges = self._style.bulge * routing.outsides(skeleton, nodes)
+        self._sweeps = np.where(self._dodges, self._dodges, bulges)
         lanes, looped = self._lanes(), self._looped
         self._name_sides = sides = routing.open_sides(
             nodes, lanes, skeleton.sources, skeleton.targets
@@ -100,7 +106,9 @@ class Attempt:
 
     def _lanes(self) -> Arcs:
         skeleton = self._brief.skeleton
-        return routing.lanes(skeleton, self._nodes, self._sweeps, self._lane_offset, self._bow)
+        return routing.lanes(
+            skeleton, self._nodes, self._sweeps, self._lane_offset, self._style.bow
+        )
 
     def _arrows(self) -> Arcs:
         """By link, and not yet trimmed."""
@@ -150,6 +158,7 @@ class Attempt:
             widths = sizes.line * (0.5 + 1.5 * chain.probabilities)
             heads = sizes.head * (0.85 + 0.4 * chain.probabilities)
         heads[self._is_loop] = np.minimum(heads[self._is_loop], 0.85 * sizes.loop)
+        tangle = self._tangle(arrows)
         drawing = Drawing(
             nodes,
             brief.links,
@@ -158,10 +167,11 @@ class Attempt:
             heads,
             dict(enumerate(map(Tag, sizes.names, name_spots.tolist()))),
             dict(enumerate(map(Tag, sizes.labels, spots[:count].tolist()))) if count else {},
+            color_coded=tangle > _TANGLED and len(nodes) <= len(brief.cast.theme.palette),
         )
         unplaced = np.isinf(costs)
         faults = int(unplaced.sum()) + self._collisions(arrows)
-        return Figure(drawing, faults, 0.5 * costs[~unplaced].sum() + self._tangle(arrows))
+        return Figure(drawing, faults, 0.5 * costs[~unplaced].sum() + tangle)
 
     def _place_labels(self, arrows: Arcs) -> tuple[Spots, Floats]:
         """Probabilities, and then names that stand outside."""
@@ -202,5 +212,5 @@ class Attempt:
         together = (nearness * strangers * lanes.lengths[:, None]).sum() / (32 * 16 * 2)
         heads = np.abs(lanes.ends[:, None] - lanes.ends) < 0.7 * self._sizes.head
         return float(
-            0.5 * np.abs(self._sweeps).sum() + 0.6 * together + (heads & strangers).sum() / 4
+            0.5 * np.abs(self._dodges).sum() + 0.4 * together + (heads & strangers).sum() / 4
         )

@@ -1,4 +1,4 @@
-"""Finds each label a place where it touches nothing, and plainly belongs to its own arrow or node."""
+"""Finds each label a place where it touches nothing and plainly belongs to its arrow or node."""
 
 from dataclasses import dataclass
 
@@ -13,10 +13,10 @@ from markovreel.scenes.layout.plane import Spots, gap_to_rectangles, overflow, s
 AIR = 7.0
 """Between a label and what it names."""
 _TOUCHING = 3.5
-_BETWEEN_LABELS = 10 + 3j
+_BETWEEN_LABELS = 11 + 4j
 _FORBIDDEN = 100.0
-_FRACTIONS = 0.5 + np.array([0, *(side * k for k in range(1, 7) for side in (-1, 1))]) * 0.062
-_TURNS = np.exp(2j * np.pi * np.arange(3 * len(_FRACTIONS)) / (3 * len(_FRACTIONS)))
+_FRACTIONS = 0.5 + np.array([0, *(side * k for k in range(1, 10) for side in (-1, 1))]) * 0.042
+_TURNS = np.exp(2j * np.pi * np.arange(4 * len(_FRACTIONS)) / (4 * len(_FRACTIONS)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,16 +53,18 @@ def along_arrows(arrows: Arcs, halves: Spots, centre: complex) -> Choices:
     """Best on the outer side, halfway along; next on the inner side; or else on the line."""
     points, left = arrows[:, None].at(_FRACTIONS), 1j * arrows[:, None].heading(_FRACTIONS)
     outer = left * outer_sides(arrows, centre)[:, None]
-    spots = [beside(points, side, halves[:, None]) for side in (outer, -outer)] + [points]
+    # Astride the line, but off centre, a label clears the other lane of a narrow road.
+    astride = points + outer * (support(outer, halves[:, None]) - AIR)
+    spots = [beside(points, side, halves[:, None]) for side in (outer, -outer)] + [points, astride]
     turns = np.abs(arrows.sweeps)[:, None]
     off_centre = np.abs(_FRACTIONS - 0.5) + 0.02 * (_FRACTIONS > 0.5) + 0 * turns
     stub = arrows.lengths[:, None] * _FRACTIONS < 2 * np.abs(halves)[:, None]
     costs = [
         off_centre,
         off_centre + 0.12 + 0.2 * turns + _FORBIDDEN * (turns > np.pi),
-        off_centre + 0.75 + _FORBIDDEN * ((turns > np.pi) | stub),
+        *(off_centre + cost + _FORBIDDEN * ((turns > np.pi) | stub) for cost in (0.75, 1.0)),
     ]
-    on_line = np.tile(np.repeat([False, False, True], len(_FRACTIONS)), (len(arrows), 1))
+    on_line = np.tile(np.repeat([False, False, True, True], len(_FRACTIONS)), (len(arrows), 1))
     return Choices(np.hstack(spots), np.hstack(costs), halves, np.arange(len(arrows)), on_line)
 
 
@@ -92,7 +94,7 @@ def among_arrows(choices: Choices, arrows: Arcs, head: float) -> Floats:
     on_own = (own & (gaps < _TOUCHING)).any(axis=-1) & ~choices.on_line
     heads = gap_to_rectangles(arrows.at(arrows.necks(0.7 * head)) - spots, halves).min(axis=-1)
     touching = (foreign < _TOUCHING) | on_own | (heads < 0.45 * head + 1)
-    doubt = np.maximum(1 - foreign / (3 * AIR), 0) ** 2 * np.where(choices.on_line, 0.5, 3)
+    doubt = np.maximum(1 - foreign / (4 * AIR), 0) ** 2 * np.where(choices.on_line, 0.5, 3)
     return np.asarray(_FORBIDDEN * touching + doubt)
 
 
@@ -115,7 +117,7 @@ def settle(choices: Choices, costs: Floats) -> tuple[Spots, Floats]:
         hits = (np.abs(offsets.real) < reach.real) & (np.abs(offsets.imag) < reach.imag)
         return np.asarray(hits.sum(axis=1) > 1)
 
-    for _ in range(12):
+    for _ in range(20):
         if not (troubled := clashing()).any():
             break
         for label in np.flatnonzero(troubled).tolist():

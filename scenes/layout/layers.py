@@ -6,6 +6,7 @@ import networkx as nx
 import numpy as np
 
 from markovcore.chain import Floats, Ints
+from markovcore.structure import members_by_label
 from markovreel.scenes.layout import patterns
 from markovreel.scenes.layout.plane import Spots, extent, middle
 from markovreel.scenes.layout.skeleton import Skeleton
@@ -33,16 +34,19 @@ def tree(parents: Ints, room: complex) -> Spots:
     spots /= width
     levels = list(nx.bfs_layers(graph, root))
     columns = max(min(leaves, 10), 5)
-    height = len(levels) - 1 + -(-len(tail) // columns)
-    for depth, level in enumerate(levels):
+    # Crowded levels have small states, which need less height.
+    drops = np.clip([(room.real / len(level) / 50) ** 0.3 for level in levels], 0.4, 1)
+    depths = np.cumsum(drops) - drops[0]
+    height = depths[-1] + -(-len(tail) // columns)
+    for depth, level in zip(depths, levels, strict=True):
         lines = int(np.ceil(_LEVEL_PITCH * len(level) / room.real))
         turns = np.arange(len(level)) % lines * _LEVEL_PITCH * height / room.imag
         spots[level] -= 1j * (depth + turns)
     if tail:
-        folded = patterns.snake(len(tail), columns)
+        folded = patterns.snake(len(tail), columns) - 1j * (depths[-1] + 1)
         across = folded.real / (columns - 1)
         from_right = spots[parents[tail[0]]].real > 0.5
-        spots[tail] = (1 - across if from_right else across) + 1j * (folded.imag - len(levels))
+        spots[tail] = (1 - across if from_right else across) + 1j * folded.imag
     return np.asarray(spots.real * min(width, height * 1.3) + 1j * spots.imag)
 
 
@@ -69,7 +73,13 @@ def drainage(skeleton: Skeleton, groups: Ints) -> Rows:
     links = links[:, links[0] != links[1]]
     graph = nx.empty_graph(int(groups.max()) + 1, nx.DiGraph)
     graph.add_edges_from(links.T.tolist())
-    return _untangled([sorted(row) for row in nx.topological_generations(graph)], links)
+    generations = list(nx.topological_generations(graph))
+    depth = {group: row for row, members in enumerate(generations) for group in members}
+    for group in generations[0]:
+        # A source sits just above the first thing that it feeds.
+        depth[group] = min((depth[below] for below in graph[group]), default=1) - 1
+    rows = members_by_label(np.array([depth[group] for group in graph]))
+    return _untangled([row.tolist() for row in rows], links)
 
 
 def _untangled(rows: Rows, links: Ints) -> Rows:

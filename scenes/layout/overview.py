@@ -1,4 +1,4 @@
-"""A chain with too much in it for a figure: probabilities become widths, and few states are named."""
+"""For a chain too full for a figure: probabilities become widths, and few states are named."""
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -17,6 +17,7 @@ from markovreel.scenes.layout.springs import spacing
 from markovreel.scenes.style.typeset import SMALLEST, Block
 
 _LEADERS = 10
+_MOST_NAMED = 60
 _LARGEST_RADIUS = 26.0
 _NAMED_RADIUS = 19.0
 _MOST_DODGES = 9000
@@ -49,36 +50,39 @@ def _nodes(brief: Brief, candidate: Candidate) -> tuple[Nodes, dict[int, Block]]
     largest = min(_LARGEST_RADIUS * brief.node_scale, min(box.width, box.height) / 12)
     has_loops = (brief.chain.sources == brief.chain.targets).any()
     margin = largest * (2.1 if has_loops else 1) + brief.clearance + 6
-    centres = candidate.fitted(box, margin * (1 + 1j))
+    field = box.inset(margin - largest)
+    centres = candidate.fitted(box, complex(margin + 12, margin))
     nearest = np.minimum(spacing(centres), 1e4)
     if candidate.parents is None:
         nearest = np.minimum(nearest, np.quantile(nearest, 0.5 if candidate.free_form else 0.2))
         nearest[:] = nearest.max() if candidate.free_form else nearest
-    share = 0.4 if candidate.parents is not None else 0.33 if count <= 60 else 0.24
+    share = 0.34 if candidate.parents is not None or count <= 60 else 0.22
     radii = np.minimum(share * nearest, largest)
     nodes = Nodes(centres, radii * (1 + 1j))
     if brief.names_outside:
-        return _apart(nodes, box.inset(margin - largest), candidate), {}
+        return _apart(nodes, field, candidate), {}
 
     everyone = [_name(brief, state) for state in range(count if count <= 80 else 0)]
     if everyone:
         halves = node_halves(everyone, max(_NAMED_RADIUS, float(radii.min())))
-        named = _apart(Nodes(centres, halves), box.inset(margin - largest), candidate)
+        named = _apart(Nodes(centres, halves), field, candidate)
         roomy = 4 * halves.real @ halves.imag < 0.25 * box.width * box.height
         if roomy and named.gaps_between().min() > 12 and _within(named, box).all():
             return named, dict(enumerate(everyone))
 
-    leaders = _leaders(brief)
-    names = [_name(brief, state) for state in leaders]
+    spacious = np.flatnonzero(radii >= _NAMED_RADIUS)[:_MOST_NAMED].tolist()
+    states = list(dict.fromkeys([*_leaders(brief), *spacious * (not candidate.free_form)]))
+    names = [_name(brief, state) for state in states]
     halves = nodes.halves.copy()
-    for state, name in zip(leaders, names, strict=True):
-        halves[state] = node_halves([name], max(_NAMED_RADIUS + 3, radii[state]))[0]
-    grown = _apart(Nodes(centres, halves), box.inset(margin - largest), candidate)
-    gaps = grown[leaders, None].gap(grown.centres, grown.flats + 0j) - grown.radii
-    gaps[np.arange(len(leaders)), leaders] = np.inf
-    fits = (gaps.min(axis=1) > (0 if candidate.free_form else 10)) & _within(grown[leaders], box)
-    halves[leaders] = np.where(fits, halves[leaders], nodes.halves[leaders])
-    inside = {state: name for state, name, fit in zip(leaders, names, fits, strict=True) if fit}
+    for state, name in zip(states, names, strict=True):
+        least = _NAMED_RADIUS + 6 * candidate.free_form
+        halves[state] = node_halves([name], max(least, radii[state]))[0]
+    grown = _apart(Nodes(centres, halves), field, candidate)
+    gaps = grown[states, None].gap(grown.centres, grown.flats + 0j) - grown.radii
+    gaps[np.arange(len(states)), states] = np.inf
+    fits = (gaps.min(axis=1) > (0 if candidate.free_form else 8)) & _within(grown[states], box)
+    halves[states] = np.where(fits, halves[states], nodes.halves[states])
+    inside = {state: name for state, name, fit in zip(states, names, fits, strict=True) if fit}
     return Nodes(grown.centres, halves), inside
 
 
@@ -161,15 +165,15 @@ def _weights(
     widths = np.maximum(scale * np.array([0.6, 0.95, 1.4])[grade], 0.6)
     # The more of the box the arrows would cover, the fainter they are; the longest most of all.
     cover = arrows.lengths @ widths / (brief.box.width * brief.box.height)
-    strength = float(np.clip(0.2 / np.sqrt(cover + 1e-9), 0.22, 1))
+    strength = float(np.clip(0.26 / np.sqrt(cover + 1e-9), 0.24, 1))
     long = arrows.lengths > 2 * np.median(arrows.lengths) if len(links) else np.zeros(0, bool)
     strengths = np.where(long & (strength < 0.8), 0.6, 1) * strength
-    heads = np.minimum(4 + 3.2 * widths + 2 * scale, 0.6 * arrows.lengths)
+    heads = 4 + 2.6 * widths + 2 * scale
     heads = heads * (nodes.radii[targets] >= 4) * (strengths > 0.25)
     if (parents := candidate.parents) is not None:
         branch = (parents[sources] == targets) | (parents[targets] == sources)
-        strengths = np.where(branch, 1, np.where(long, 0.6 * strengths, strengths))
-        heads = np.where(
-            branch & (nodes.radii[sources] >= 4), 0.6 * np.minimum(20, arrows.lengths), heads
-        )
-    return widths, heads, strengths
+        # Twigs are so close together that at full strength they would merge into a wall.
+        twig = np.minimum(nodes.radii[sources], nodes.radii[targets]) < 3
+        strengths = np.where(branch, np.where(twig, 0.5, 1), np.where(long, 0.7, 1) * strengths)
+        heads = np.where(branch & ~twig, 4 + 4 * scale, heads * (strengths > 0.25))
+    return widths, np.minimum(heads, 0.6 * arrows.lengths), strengths

@@ -45,9 +45,10 @@ def snake(count: int, columns: int) -> Spots:
     return np.where(spots.imag % 2 == 1, columns - 1 - spots.conj(), spots)
 
 
-def arch(count: int, angle: float) -> Spots:
-    """A line bent through `angle`, over the top."""
-    return np.asarray(1j * np.exp(1j * angle * np.linspace(0.5, -0.5, count)) * (count - 1) / angle)
+def arch(count: int, aspect: float) -> Spots:
+    """From left to right over the top half of an ellipse, in a box of this shape."""
+    right_half = ring(4 * (count - 1), 2 / aspect)[: 2 * count - 1 : 2] / 2
+    return np.asarray(1j * right_half)
 
 
 def columns_for(count: int, aspect: float) -> int:

@@ -1,5 +1,7 @@
 """How arrows get round nodes and each other, and which way loops point."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from markovcore.chain import Floats, Ints
@@ -15,6 +17,36 @@ _ALONGSIDE = 24
 """Arrows closer than this many pixels are hard to tell apart."""
 _LOOP_OUT = 0.66
 """How far a loop's centre is outside the rim, in loop radii."""
+
+
+@dataclass(frozen=True)
+class RoadStyle:
+    bow: float
+    """The sweep by which the two lanes of a two-way road part."""
+    bulge: float = 0.0
+    """The sweep by which roads on the outside make room for those within."""
+    handicap: float = 0.0
+
+
+def road_styles(skeleton: Skeleton) -> list[RoadStyle]:
+    """Those worth trying, from the roomiest to the one that packs most in."""
+    bows = (0.6, 0.1) if skeleton.degrees.max() > 2 else (0.95, 0.6)
+    styles = [RoadStyle(bows[0])]
+    if (skeleton.lanes == 2).any():
+        styles.append(RoadStyle(bows[1], handicap=0.5))
+    if len(skeleton.lanes) >= 2 * skeleton.size:
+        styles.append(RoadStyle(bows[1], bulge=0.95, handicap=0.7))
+    return styles
+
+
+def outsides(skeleton: Skeleton, nodes: Nodes) -> Floats:
+    """For each road, 1 if every other node is on its left, -1 if on its right, and otherwise 0."""
+    starts, ends = nodes.centres[skeleton.pairs][..., None]
+    left = ((nodes.centres - starts) * unit(ends - starts).conj()).imag
+    others = len(nodes) - 2
+    return np.asarray(
+        1.0 * ((left > 1).sum(axis=1) == others) - ((left < -1).sum(axis=1) == others)
+    )
 
 
 def bends(skeleton: Skeleton, nodes: Nodes, box: Box, air: Floats, *, untangle: bool) -> Floats:
@@ -86,7 +118,7 @@ def lanes(
     road = Arcs.between(starts, ends, np.where(sources < targets, 1, -1) * sweeps[pair])
     shared = skeleton.lanes[pair] == 2
     aside = 1j * offset * shared
-    bows = shared * bow * np.clip(260 / road.lengths, 0.4, 1) * np.where(sweeps[pair], 0.3, 1)
+    bows = shared * bow * np.clip(300 / road.lengths, 0.55, 1) * np.where(sweeps[pair], 0.3, 1)
     return Arcs.between(
         starts + aside * road.heading(0), ends + aside * road.heading(1), road.sweeps - bows
     )
@@ -107,13 +139,17 @@ def loop_discs(nodes: Nodes, directions: Spots, radius: Floats | float) -> Nodes
 
 
 def open_sides(nodes: Nodes, arrows: Arcs, sources: Ints, targets: Ints) -> Spots:
-    """For each node, the direction away from its arrows; failing that, outward; or else up."""
+    """For each node, the direction away from its arrows; or, if they balance, across them."""
     pulls = np.zeros(len(nodes), complex)
     np.add.at(pulls, sources, -arrows.heading(0))
     np.add.at(pulls, targets, arrows.heading(1))
-    outward = unit(nodes.centres - nodes.centres.mean())
-    sideways = np.abs(outward.imag) < 0.01
-    return unit(np.where(np.abs(pulls) > 0.2, pulls, np.where(sideways, 1j, outward)))
+    grain = np.zeros(len(nodes), complex)
+    np.add.at(grain, sources, arrows.heading(0) ** 2)
+    np.add.at(grain, targets, arrows.heading(1) ** 2)
+    across = unit(np.sqrt(-grain))
+    outward = (nodes.centres - nodes.centres.mean()).real + 1e3j
+    across = np.where((across * outward.conj()).real < 0, -across, across)
+    return unit(np.where(np.abs(pulls) > 0.2, pulls, across))
 
 
 def free_directions(

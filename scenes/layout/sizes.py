@@ -13,16 +13,16 @@ from markovreel.scenes.style.typeset import SMALLEST, Block
 
 # Radius of a node, size of a name, size of a probability, and how much worse that is.
 _RUNGS = (
+    (76, 64, 44, -0.1),
     (62, 52, 38, 0.0),
     (52, 44, 34, 0.1),
     (44, 38, 30, 0.3),
     (37, 32, 28, 0.7),
     (31, 28, 26, 1.3),
-    (26, 26, SMALLEST, 2.0),
+    (28, 26, SMALLEST, 1.9),
     (21, SMALLEST, SMALLEST, 3.2),
 )
-_LINE_EMS = 7.0
-_LONGEST_LINE_EMS = 12.0
+_WRAPPINGS = ((7, 2), (9, 2), (8, 3), (10, 3), (12, 3))
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +44,7 @@ class Sizes:
     @property
     def loop(self) -> float:
         """The radius of a self-loop."""
-        return 8 + 0.44 * min(self.radius, 2 * self.label_size) + self.brief.clearance / 3
+        return 5 + 0.48 * min(self.radius, 2 * self.label_size) + self.brief.clearance / 3
 
     @property
     def shortest_arrow(self) -> float:
@@ -75,6 +75,10 @@ class Sizes:
 def ladder(brief: Brief) -> list[Sizes]:
     scale = brief.node_scale
     rungs = [Sizes(brief, radius * scale, *rest) for radius, *rest in _RUNGS]
+    # The more there is to show, the smaller it must be not to look crowded.
+    things = len(brief.chain.targets) + len(brief.chain)
+    largest = (brief.box.width * brief.box.height / things) ** 0.5 / 5.3
+    rungs = [sizes for sizes in rungs if sizes.label_size <= max(largest, 26)]
     last = rungs[-1]
     if scale > 1:
         rungs += [
@@ -85,12 +89,12 @@ def ladder(brief: Brief) -> list[Sizes]:
 
 
 def wrapped_name(brief: Brief, state: int, size: float) -> Block:
-    """On up to three lines, which are as long as they must be to keep words whole."""
-    for ems in np.arange(_LINE_EMS, _LONGEST_LINE_EMS + 1).tolist():
-        block = brief.name(state, size, ems, lines=3)
+    """On two lines or else three, which are as long as they must be to keep words whole."""
+    for ems, lines in _WRAPPINGS:
+        block = brief.name(state, size, ems, lines)
         if " ".join(block.lines).split() == brief.cast.name(state).split():
-            return block
-    return brief.name(state, size, _LONGEST_LINE_EMS, lines=3)
+            break
+    return block
 
 
 def node_halves(names: Sequence[Block], radius: float) -> Spots:

@@ -114,11 +114,13 @@ class Skeleton:
         states = np.arange(self.size)
         parents = np.where(upward < states, upward, parents)
         parents[0] = 0
+        if (parents[1:] >= states[1:]).any():
+            return None
         low, high = self.pairs
         explained = (parents[high] == low) | (high - low == 1) | (low == 0)
-        children = np.bincount(parents[1:], minlength=1)
-        branches = (children > 1).sum() >= 3 and (parents[1:] < states[1:]).all()
-        return parents if branches and explained.mean() > 0.97 else None
+        forks = np.flatnonzero(np.bincount(parents[1:], minlength=1) > 1)
+        bushy = len(forks) >= 3 and np.isin(parents[forks], forks).all()
+        return parents if bushy and explained.all() else None
 
     def _root(self) -> int:
         for ends in (self.targets, self.sources):

@@ -205,6 +205,10 @@ class Diagram(Panel):
             self._restyle_nodes()
             if self._specks is not None:
                 self._specks.recolor([chosen[state] for state in self._small.tolist()])
+            if self.drawing.color_coded:
+                for link, arrow in self._arrows.items():
+                    arrow.key_to(chosen[self.cast.chain.sources[link]])
+                self._restyle_arrows(self._arrows)
 
     def _resize_nodes(self) -> None:
         self._restyle_nodes()

@@ -11,7 +11,7 @@ from markovreel.scenes.layout.plane import as_points, gap_to_rectangles
 from markovreel.scenes.layout.tracks import Tracks
 from markovreel.scenes.mobjects.diagram_nodes import tag_label
 from markovreel.scenes.mobjects.ink import Part, Shape
-from markovreel.scenes.style.colors import Color, mix
+from markovreel.scenes.style.colors import Color, legible, mix
 from markovreel.scenes.style.theme import Theme
 
 _TUCKED_UNDER_RIM = 2
@@ -27,18 +27,26 @@ class Arrow(Part):
         super().__init__()
         self._theme, self._arc = theme, drawing.arrows[row : row + 1]
         self._width, self._head = float(drawing.widths[row]), float(drawing.heads[row])
-        self._text_color = mix(theme.background, theme.text, 0.86)
         tag = drawing.probabilities.get(int(drawing.links[row]))
         self._gap = _interruption(self._arc, tag) if tag else None
         self._form: tuple[float, float] | None = None
         self.line = self.put(Shape(theme.line))
-        self.label = self.put(tag_label(theme, tag, self._text_color)) if tag else None
+        self.label = self.put(tag_label(theme, tag, theme.text)) if tag else None
+        self.key_to(None)
+
+    def key_to(self, color: Color | None) -> None:
+        """From the next `restyle`, rest in a shade of `color` rather than in grey."""
+        theme = self._theme
+        self._line_color, self._text_color = theme.line, theme.tint(theme.text, 0.86)
+        if color is not None:
+            self._line_color = mix(theme.line, color, 0.6)
+            self._text_color = legible(color, theme.background)
 
     def restyle(self, drawn: float, labelled: float, strength: float, color: Color) -> None:
         if (drawn, strength) != self._form:
             self._form = drawn, strength
             self.line.draw(self._outline(drawn, strength) if drawn > 0 else NOTHING)
-        self.line.paint(mix(self._theme.line, color, strength))
+        self.line.paint(mix(self._line_color, color, strength))
         if self.label is not None:
             self.label.show(labelled).paint(mix(self._text_color, color, strength))
 

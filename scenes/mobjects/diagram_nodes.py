@@ -73,6 +73,7 @@ class Specks(Part):
     def __init__(self, theme: Theme, nodes: Nodes, full_radius: float) -> None:
         """A disc of scale 1 has `full_radius`, if it has the room."""
         super().__init__()
+        self._theme = theme
         self._centres, self._rooms, self._full = as_points(nodes.centres), nodes.radii, full_radius
         self._sockets = self.put(Shape(theme.grid, circles(self._centres, self._rooms)).show(0))
         self._batches = [self.put(Shape(theme.muted)) for _ in range(_SPECK_COLORS)]
@@ -86,7 +87,8 @@ class Specks(Part):
         nearest = np.abs(channels[:, None] - channels[kept]).sum(axis=2).argmin(axis=1)
         self._batch_of = nearest[which]
         for batch, color in zip(self._batches, distinct[kept].tolist(), strict=False):
-            batch.paint(color)
+            # Hundreds of bright grey discs would outshine the few with a colour.
+            batch.paint(self._theme.line if color == self._theme.muted else color)
         self._redraw()
 
     def resize(self, levels: Floats | None, scales: Floats | None) -> None:
