@@ -23,6 +23,7 @@ from markovreel.scenes.stories.story import Story, Table
 from markovreel.scenes.stories.timeline import Beat
 from markovreel.scenes.stories.verdicts import stride_for
 from markovreel.scenes.stories.words import counted, entry, links_described, listed
+from markovreel.scenes.style.cast import Cast
 from markovreel.scenes.style.colors import Color
 from markovreel.scenes.style.numbers import decimal, probability
 
@@ -85,8 +86,14 @@ class ClassesStory(Story[ClassesOptions]):
         self.lessons = list(self._lessons())
         self.pair = self._communicating_pair()
         homes = [lesson.trips.home for lesson in self.lessons]
-        self.cast = self.cast_of(chain, always=[*homes, int(self.start.values.argmax())])
-        self.colors = self._colors()
+        self.colors = self._colors(own := self.cast_of(chain))
+        self.cast = Cast(
+            chain,
+            self.theme,
+            always=[*homes, int(self.start.values.argmax())],
+            colors={s: self.colors.get(k, self.theme.muted) for s, k in enumerate(shape.class_of)},
+            placement=own.placement,
+        )
 
     def _start(self) -> Vector:
         transient, usual = self.shape.transient, self.chain.start
@@ -128,12 +135,12 @@ class ClassesStory(Story[ClassesOptions]):
         ]
         return trips.out_to(far), trips.back_from(far)
 
-    def _colors(self) -> dict[int, Color]:
+    def _colors(self, own: Cast) -> dict[int, Color]:
         """By class. The least important go without, and a user's colour stands for its class."""
         palette = self.theme.palette
         colors = dict(zip(sorted(self.ranked[: len(palette)]), palette, strict=False))
         for state in sorted(self.options.state_colors(self.chain), reverse=True):
-            colors[int(self.shape.class_of[state])] = self.cast.color(state)
+            colors[int(self.shape.class_of[state])] = own.color(state)
         return colors
 
     def by_class(self, values: Floats) -> Floats:
@@ -295,9 +302,7 @@ class ClassesStory(Story[ClassesOptions]):
         outlook, weights = self.outlook, self.outlook.weights
         if not outlook.converges:
             fate = f"π(n) swings for ever, with period {outlook.period:,}."
-        elif any(
-            g.period != 1 and w for g, w in zip(self.shape.recurrent, weights.values, strict=True)
-        ):
+        elif any(self.shape.recurrent[k].period != 1 for k in np.flatnonzero(weights.values)):
             fate = "From this start π(n) converges, in spite of the period."
         else:
             fate = "π(n) converges."

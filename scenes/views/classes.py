@@ -1,14 +1,12 @@
 """The diagram with a region round each class; beside it the classes, or a period's working."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
-from markovcore.chain import Floats, Ints
+from markovcore.chain import Floats
 from markovreel.scenes.frames.adapter import StoryScene
 from markovreel.scenes.layout.box import Box
-from markovreel.scenes.mobjects.beads import Beads
 from markovreel.scenes.mobjects.diagram import Diagram
+from markovreel.scenes.mobjects.flow import Moves, Parcels
 from markovreel.scenes.mobjects.ink import Shape
 from markovreel.scenes.mobjects.tiles import Tile, tile_boxes
 from markovreel.scenes.stories.classes import ClassesStory, Lesson
@@ -24,6 +22,7 @@ _QUESTIONS = [
 ]
 _MARGIN, _RIM = 16, 3
 _MOST_LIT = 60
+_BEAD = 0.35
 _PHASE_STEPS = 4
 _SWAP = 0.35
 """Seconds for one panel to go, before the next comes."""
@@ -48,8 +47,10 @@ class ClassesView(View[ClassesStory]):
             ]
             for number, color in story.colors.items()
         }
-        self.beads = self.put(Beads(self.diagram))
-        self.add(self.diagram)
+        self.beads, self.parcels = Parcels(self.diagram), Parcels(self.diagram)
+        for shape in self.beads.shapes:
+            shape.paint(theme.accent)
+        self.add(self.diagram, self.beads, self.parcels)
 
         self.questions = [
             self.put(Tile(theme, cell, *question))
@@ -63,15 +64,15 @@ class ClassesView(View[ClassesStory]):
             for lesson in story.lessons
         ]
         self._tints: tuple[float, float] | None = None
-        self._phase_links: list[Ints] = []
+        self._phase_links: list[list[int]] = []
         if self.periodic:
             links = self.periodic.trips.links
             leaving = story.shape.phase[chain.sources[links]]
             self._phase_links = [
-                links[leaving == step % self.periodic.period][:_MOST_LIT]
+                links[leaving == step % self.periodic.period][:_MOST_LIT].tolist()
                 for step in range(_PHASE_STEPS)
             ]
-        self._flows = [self._largest_flows(level) for level in story.levels]
+        self._flows = [Moves.along_links(chain, level) for level in story.levels]
 
     def _spare_colors(self, lesson: Lesson) -> list[Color]:
         """One for each cyclic class, if there are enough that no class uses."""
@@ -79,19 +80,17 @@ class ClassesView(View[ClassesStory]):
         spare = [own, *(c for c in self.theme.palette if c not in self.story.colors.values())]
         return spare if lesson.period <= len(spare) else [own] * lesson.period
 
-    def _largest_flows(self, level: Floats) -> tuple[Ints, Floats]:
-        chain = self.story.chain
-        flows = level[chain.sources] * chain.probabilities
-        links = np.argsort(-flows, kind="stable")[:_MOST_LIT]
-        return (links := links[flows[links] > 0.002]), flows[links]
-
     def draw(self, now: Moment) -> None:
         self.diagram.reveal(now.ease("question", 0, 1.8))
         self._color_classes(now)
         self._draw_side(now)
-        links, progress, amounts, lit = self._motion(now)
-        self.beads.carry(links, progress, amounts)
+        links, progress, lit = self._walking(now)
+        chain, steps = self.story.chain, self.story.timeline.steps
+        beads = Moves(chain.sources[links], chain.targets[links], np.full(len(links), _BEAD))
+        self.beads.carry(beads, progress)
         self.diagram.highlight(lit)
+        one_step = steps[now.after] - steps[now.before] == 1
+        self.parcels.carry(self._flows[now.before], now.glide * one_step)
         flowing = now.ease("first-steps", 0, 0.3)
         self.diagram.fill(now.between(self.story.levels) * flowing if flowing else None)
         self.status.write(f"n = {now.step:,}").show(flowing)
@@ -160,8 +159,8 @@ class ClassesView(View[ClassesStory]):
             panel.returns.show(1 - split * now.ease("phases", 0, _SWAP))
             panel.phases.show(now.ease("phases", _SWAP, _SWAP))
 
-    def _motion(self, now: Moment) -> tuple[Sequence[int] | Ints, float, Floats | float, Lit]:
-        """The links that carry beads, how far along, their sizes, and the links that are lit."""
+    def _walking(self, now: Moment) -> tuple[list[int], float, Lit]:
+        """The links that carry a bead, how far along it is, and the links that are lit."""
         story, key = self.story, now.beat.key
         glow = 1 - smooth((now.progress(key) - 0.96) / 0.04)
         paths = {lesson.key: lesson.witnesses for lesson in story.lessons}
@@ -176,20 +175,17 @@ class ClassesView(View[ClassesStory]):
             earlier = paths[key][:current] if key == "communicate" else []
             lit = dict.fromkeys([link for done in [*earlier, path[:hop]] for link in done], glow)
             lit.setdefault(path[hop], glow * smooth(3 * (hops - hop)))
-            return [path[hop]], hops - hop, 1.0, lit
+            return [path[hop]], hops - hop, lit
         if key == "transient":
             lit = dict.fromkeys(story.exits[:_MOST_LIT].tolist(), glow * now.ease(key))
-            return [], 0, 1.0, lit
+            return [], 0, lit
         if key == "phases":
             steps = np.clip((now.progress(key) - 0.15) / 0.78, 0, 1) * _PHASE_STEPS
             step = min(int(steps), _PHASE_STEPS - 1)
             links, part = self._phase_links[step], float(steps - step)
             strength = smooth(part / 0.2) * smooth((1 - part) / 0.2)
-            return links, smooth(part), 0.7, dict.fromkeys(links.tolist(), strength)
-        steps = story.timeline.steps
-        links, amounts = self._flows[now.before]
-        one_step = steps[now.after] - steps[now.before] == 1
-        return links, now.glide * one_step, amounts, {}
+            return links, smooth(part), dict.fromkeys(links, strength)
+        return [], 0, {}
 
 
 def _shares(now: Moment, key: str, paths: list[list[int]]) -> Floats:

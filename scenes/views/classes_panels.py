@@ -125,8 +125,8 @@ class PeriodPanel(Panel):
         lesson, theme = self._lesson, self._story.theme
         title, box = self._headed("Can it be back after n steps?", box)
         if max(lesson.lengths) > _RETURN_TIMES:
-            possible = np.flatnonzero(lesson.trips.possible_lengths(3 * lesson.lengths[0])) + 1
-            times = ", ".join(f"{n:,}" for n in possible[:3])
+            first = np.flatnonzero(lesson.trips.possible_lengths(3 * lesson.lengths[0])) + 1
+            times = ", ".join(f"{n:,}" for n in first[:3])
             return Part(title, self._line(f"Only if n = {times}, …", box, 42))
         part = Part(title)
         possible = lesson.trips.possible_lengths(_RETURN_TIMES)

@@ -1,0 +1,201 @@
+"""For each chain its bars, and then its eigenvalues; beside them, the distances on a log scale."""
+
+import numpy as np
+
+from markovcore.chain import Floats
+from markovcore.evolve import total_variation
+from markovreel.scenes.frames.adapter import StoryScene
+from markovreel.scenes.layout.box import Box
+from markovreel.scenes.layout.curves import circles
+from markovreel.scenes.layout.scale import Zoom
+from markovreel.scenes.mobjects.decay import Decay
+from markovreel.scenes.mobjects.excess import Excess
+from markovreel.scenes.mobjects.facts import Facts
+from markovreel.scenes.mobjects.ink import Label, Part, Shape
+from markovreel.scenes.mobjects.spectrum import Spectrum
+from markovreel.scenes.mobjects.tag import Tag
+from markovreel.scenes.mobjects.tiles import size_to_fit
+from markovreel.scenes.stories.mixing import POWERS, MixingStory
+from markovreel.scenes.stories.mixing_run import Run
+from markovreel.scenes.stories.timeline import Moment, smooth
+from markovreel.scenes.style.colors import Color, mix
+from markovreel.scenes.style.numbers import decimal, scientific
+from markovreel.scenes.views.view import View
+
+_SWAP = 0.4
+_LEAD = 1.15
+"""While the chart zooms out, its axis stays this far ahead of the lines."""
+# The lines fall to the right, so the first two of these corners are clear of them.
+_CORNERS = [(1, 1), (-1, -1), (1, -1), (-1, 1)]
+_ROUNDING_ERROR = 1e-13
+
+
+def _distance_text(distance: float) -> str:
+    if distance < _ROUNDING_ERROR:
+        return "≈ 0" if distance else "0"
+    return decimal(distance) if distance >= 0.001 else scientific(distance, 1)
+
+
+class _Column(Part):
+    def __init__(
+        self, story: MixingStory, run: Run, levels: Floats, box: Box, color: Color
+    ) -> None:
+        super().__init__()
+        theme, self.run, self.tint = story.theme, run, color
+        header, box = box.cut_top(44, gap=10 if box.height > 500 else 0)
+        self._add_header(story, header)
+        strip, stage = box.cut_bottom(_facts_height(box), gap=14)
+        self.bars = self.put(Excess(theme, stage, run.walk.chain.states, run.goal, color))
+        self.heights = self.bars.heights(levels)
+        tallest = self.heights.sum(axis=1).max(axis=1)
+        self.zoom = Zoom(story.timeline, tallest, min(1, 1.3 * self.bars.mark_heights.max()))
+        self.disc = self.put(Spectrum(theme, stage, run.spectrum, color))
+        self.distances = [_distance_text(d) for d in total_variation(levels, run.goal)]
+        time = "mixing time", run.time_text
+        start = run.origin.removeprefix("a ").removeprefix("the ").removesuffix(" start")
+        start = start if theme.width_of(start, 26) < strip.width - 110 else start[:10] + "…"
+        self.early = self.put(Facts(theme, strip, [("start", start), ("distance", "0.0000"), time]))
+        self.late = self.put(
+            Facts(theme, strip, [("|λ₂|", run.modulus_text), ("gap", run.gap_text), time])
+        )
+
+    def _add_header(self, story: MixingStory, box: Box) -> None:
+        theme, name = story.theme, self.run.name
+        size = size_to_fit(theme, name, box.width, 38, bold=True)
+        self.heading = self.put(
+            Label(theme, name, box.centre, size=size, color=self.tint, bold=True, width=box.width)
+        )
+
+    def draw(self, now: Moment, power: float, moved: float) -> None:
+        run, accent = self.run, self.run.cast.theme.accent
+        early, late = 1 - now.ease("eigenvalues", 0, _SWAP), now.ease("eigenvalues", _SWAP, _SWAP)
+        self.bars.show(early).set_heights(now.between(self.heights), self.zoom.at(now.time))
+        self.bars.below.paint(run.cast.theme.tint(self.tint, 1 - 0.25 * now.ease("distance")))
+        self.bars.above.paint(mix(self.tint, accent, now.ease("distance")))
+        self.early.show(early)
+        self.early.values[1].write(self.distances[now.nearest])
+        self.early.values[2].write(
+            run.time_text if now.step >= run.waiting or now.reached("times") else "?"
+        )
+
+        self.disc.show(late).raise_to(power).show_gap(now.ease("gap", 0.8))
+        self.disc.dots.show(now.ease("eigenvalues", 1) * moved)
+        self.disc.ghosts.show(now.reached("powers") and now.ease("gap", _SWAP) < 1)
+        self.late.show(late)
+        known = now.ease("gap", 0.8, 0.8)
+        for value, text in zip(self.late.values, (run.modulus_text, run.gap_text), strict=False):
+            value.write(text if known > 0.5 else "?").show(abs(2 * known - 1))
+
+
+def _facts_height(box: Box) -> float:
+    return 180 if box.height > 500 else 108
+
+
+class MixingView(View[MixingStory]):
+    def build(self, box: Box) -> None:
+        story, theme, count = self.story, self.theme, len(self.story.runs)
+        if self.wide:
+            *cells, side = box.columns(*([1, 1, 1.5] if count == 2 else [1, 1.2]), gap=40)
+        elif box.height > 1.2 * box.width:
+            upper, side = box.rows(1, 1.08, gap=36)
+            cells = upper.columns(*[1] * count, gap=32)
+        else:
+            left, side = box.columns(1, 1.4, gap=28)
+            cells = left.rows(*[1] * count, gap=12)
+        colors = [theme.palette[0], theme.palette[3]][:count]
+        self.columns = [
+            self.put(_Column(story, *each))
+            for each in zip(story.runs, story.levels, cells, colors, strict=True)
+        ]
+        strip, chart = side.cut_bottom(180, gap=14)
+        self.chart = self.put(
+            Decay(
+                theme,
+                chart,
+                *story.traces,
+                colors,
+                story.options.epsilon,
+                title="Distance to π, on a log scale",
+                x_name=f"{story.unit} n",
+            )
+        )
+        definitions = [
+            ("distance", "½ Σ |π(n) − π|"),
+            ("mixing time", "first n with distance ≤ ε"),
+            ("spectral gap", "1 − |λ₂|"),
+        ]
+        self.definitions = self.put(Facts(theme, strip, definitions))
+        self.chart.grow_to(story.steps, story.steps)
+        self.crossings = self.chart.put(Part())
+        self.tags = [
+            self.chart.put(Tag(theme, run.name, color, 28, 0.45 * self.chart.plot.width))
+            for run, color in zip(story.runs, colors, strict=True)
+            if count > 1
+        ]
+        self._numbers: list[Tag] = []
+        for index, (run, color) in enumerate(zip(story.runs, colors, strict=True)):
+            if run.has_rate:
+                self.chart.guide(index, run.modulus)
+            if run.time is not None:
+                self._mark_crossing(run, color)
+
+    def _mark_crossing(self, run: Run, color: Color) -> None:
+        theme, plot = self.theme, self.chart.plot
+        x, y = self.chart.to_points(run.waiting, self.story.options.epsilon)
+        self.crossings.add(
+            Shape(theme.background, circles((x, y), 14)), Shape(color, circles((x, y), 10))
+        )
+        number = Tag(theme, run.time_text, color, 34)
+        taken = [other.box for other in self._numbers]
+        if number.place_by((x, y), _CORNERS, plot.inset(right=-30), taken, 16):
+            self._numbers.append(self.crossings.put(number))
+
+    def _name_lines(self, shown: float) -> None:
+        """Each name goes on the side of its line where the other line leaves room."""
+        story, taken = self.story, [number.box for number in self._numbers]
+        slow = max(story.runs, key=lambda run: run.waiting)
+        for index, (tag, run) in enumerate(zip(self.tags, story.runs, strict=False)):
+            above = (run is slow) != (story.near < story.steps)
+            x, y = self.chart.beside(index, 0.45 if run is slow else 0.88 if above else 0.4)
+            room = self.chart.plot.inset(top=-20)
+            corners = _CORNERS[:1] if above else _CORNERS[1:2]
+            tag.show(shown * tag.place_by((x, y), [*corners, *_CORNERS], room, taken, 6))
+            taken = [*taken, tag.box]
+
+    def draw(self, now: Moment) -> None:
+        story = self.story
+        # The powers are left in place as their beat ends, and fade back to λ in the next.
+        going = float(np.clip((now.progress("powers") - 0.12) / 0.66, 0, 1))
+        back = now.ease("gap", 0, 2 * _SWAP) * now.reached("powers")
+        power = 1.0 if back > 0.5 else _eased_power(going)
+        for order, column in enumerate(self.columns):
+            column.show(now.ease("question", 0.3 * order - 0.1)).draw(now, power, abs(2 * back - 1))
+        if now.reached("eigenvalues"):
+            self.status.write(f"λⁿ, n = {round(_eased_power(going))}").show(now.during("powers"))
+        else:
+            self.status.write(f"n = {now.step:,}").show(now.ease("question", 0.6))
+
+        last = min(
+            story.steps, max(story.near, now.position * (1 + (_LEAD - 1) * now.ease("zoom")))
+        )
+        self.chart.grow_to(now.position, last).show(now.ease("question", 0.8))
+        self.chart.threshold_line.show(now.ease("threshold"))
+        self._name_lines(now.ease("threshold", 3))
+        self.crossings.show(now.ease("times", 0.3))
+        for guide in self.chart.guides:
+            guide.show(now.ease("rate", 0.4))
+        self.definitions.show(now.ease("question", 1.1))
+        for value, key in zip(
+            self.definitions.values, ("distance", "threshold", "gap"), strict=True
+        ):
+            value.show(now.ease(key, 0.4))
+
+
+def _eased_power(progress: float) -> float:
+    """From 1 to `POWERS`, slowly at first, with a rest at each whole power."""
+    whole, part = divmod((POWERS - 1) * progress**1.5, 1)
+    return float(1 + whole + smooth(part))
+
+
+class MixingScene(StoryScene):
+    scene = "mixing"
