@@ -1,5 +1,6 @@
 """One command turns a Markov chain into a captioned lecture video."""
 
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -16,3 +17,13 @@ def __getattr__(name: str) -> Any:
     if name in __all__:
         return getattr(import_module("markovreel.scenes.render"), name)
     raise AttributeError(f"module 'markovreel' has no attribute '{name}'")
+
+
+def _diagram_png(chain: object) -> Any:
+    return import_module("markovreel.scenes.files.notebook").diagram_png(chain)
+
+
+# In a notebook, a chain shows as its diagram. Naming the type keeps this from importing it.
+if "IPython" in sys.modules and (_shell := sys.modules["IPython"].get_ipython()):
+    _formatter = _shell.display_formatter.formatters["image/png"]
+    _formatter.for_type_by_name("markovcore.chain", "Chain", _diagram_png)

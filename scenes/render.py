@@ -1,16 +1,24 @@
 """One scene, from options to files. All input is checked before Manim is imported."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import typer
 
 from markovcore.errors import InputError
-from markovreel.scenes.errors import RenderError
-from markovreel.scenes.files.destination import Destination
+from markovreel.scenes.files.outputs import (
+    STILLS,
+    SUFFIXES,
+    Output,
+    default_output,
+    named_outputs,
+    workshop,
+    write_outputs,
+)
+from markovreel.scenes.files.reel import Audio, Reel
+from markovreel.scenes.narration import narrated_story
 from markovreel.scenes.options.common import CommonOptions
 from markovreel.scenes.options.declare import declarations
 from markovreel.scenes.registry import Entry, scene_named
@@ -22,7 +30,8 @@ class Clip:
     """What was written. It can be used wherever a path can."""
 
     paths: tuple[Path, ...]
-    story: Story[Any]
+    story: Story[Any] = field(repr=False)
+    reel: Reel = field(repr=False)
 
     @property
     def path(self) -> Path:
@@ -30,6 +39,11 @@ class Clip:
 
     def __fspath__(self) -> str:
         return str(self.path)
+
+    def _repr_html_(self) -> str | None:
+        from markovreel.scenes.files.notebook import inline
+
+        return inline(self.paths, self.reel)
 
 
 def render(scene: str, chain: object = None, **options: Any) -> Clip:
@@ -39,17 +53,17 @@ def render(scene: str, chain: object = None, **options: Any) -> Clip:
     """
     entry = scene_named(scene)
     chosen = entry.options.parse(options if chain is None else {"chain": chain, **options})
-    still = chosen.storyboard or chosen.at is not None
-    suffixes = [".png"] if still else [".mp4", ".png"]
-    destinations = [Destination.checked(name, suffixes, _inputs(chosen)) for name in chosen.output]
-    story = entry.story(chosen)
+    stills = [".png"] if chosen.storyboard else STILLS if chosen.at is not None else None
+    destinations = named_outputs(chosen, _inputs(chosen), stills or SUFFIXES)
+    story, audio = narrated_story(entry, chosen)
     story.print_notes()
     if chosen.at is not None and chosen.at > story.timeline.duration:
         raise InputError(f"--at {chosen.at:g}: the clip ends at {story.timeline.duration:.1f} s.")
     if not destinations:
         words = f"{scene} {story.subject} {'storyboard' * chosen.storyboard}"
-        destinations = [Destination.default(words, suffixes[0])]
-    clip = Clip(_write(entry, story, destinations), story)
+        suffix = stills[0] if stills else getattr(story, "default_suffix", ".mp4")
+        destinations = [default_output(chosen, words + suffix)]
+    clip = _write(entry, story, audio, destinations)
     if chosen.preview:
         typer.launch(str(clip.path.resolve()))
     return clip
@@ -62,27 +76,16 @@ def _inputs(options: CommonOptions) -> list[Path]:
     return [Path(i) for i in items if isinstance(i, str | Path) and os.path.isfile(i)]  # noqa: PTH113
 
 
-def _write(entry: Entry, story: Story[Any], destinations: list[Destination]) -> tuple[Path, ...]:
-    import av
-    from tqdm import tqdm
+def _write(
+    entry: Entry, story: Story[Any], audio: Audio | None, destinations: list[Output]
+) -> Clip:
+    from markovreel.scenes.files.view_reel import ViewReel
 
-    from markovreel.scenes.files.mp4 import write_mp4
+    options, reel = story.options, ViewReel(entry.view(story), audio)
+    if not options.storyboard:
+        return Clip(write_outputs(reel, destinations, options, at=options.at), story, reel)
     from markovreel.scenes.files.storyboard import storyboard
-    from markovreel.scenes.frames.film import Film
 
-    options, timeline, view = story.options, story.timeline, entry.view(story)
-    try:
-        with TemporaryDirectory(prefix="markovreel-") as scratch:
-            made = {d.suffix: Path(scratch, "clip" + d.suffix) for d in destinations}
-            if ".mp4" in made:
-                film = Film(view)
-                frames = tqdm(film.frames(), entry.name, timeline.frame_count, False, disable=None)
-                write_mp4(made[".mp4"], frames, film.size, timeline.frame_rate)
-            if ".png" in made:
-                time = timeline.closing_time if options.at is None else options.at
-                image = storyboard(view) if options.storyboard else Film(view).still(time)
-                image.save(made[".png"], compress_level=3)
-            return tuple(d.publish(made[d.suffix]) for d in destinations)
-    except (OSError, av.FFmpegError) as error:
-        cause = error.strerror or error
-        raise RenderError(f"Could not write {destinations[0].path}: {cause}.") from error
+    with workshop(destinations) as scratch:
+        storyboard(reel.view).save(sheet := scratch / "storyboard.png", compress_level=3)
+        return Clip(tuple(destination.publish(sheet) for destination in destinations), story, reel)

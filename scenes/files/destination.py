@@ -21,9 +21,11 @@ class Destination:
 
     @classmethod
     def checked(cls, name: str, suffixes: Collection[str], inputs: Collection[Path]) -> Self:
-        path = Path(os.path.expanduser(name))  # noqa: PTH111 (pathlib's raises on "~nobody")
-        if path.suffix.lower() not in suffixes:
-            raise InputError(f"Cannot write '{name}': end the name with {' or '.join(suffixes)}.")
+        path = expanded(name)
+        if path.suffix.lower() not in suffixes or name.endswith(("/", os.sep)):
+            *others, last = (s.replace("/", "/ for a course kit") for s in suffixes)
+            endings = f"{', '.join(others)} or {last}" if others else last
+            raise InputError(f"Cannot write '{name}': end the name with {endings}.")
         try:
             if path.exists():
                 if not path.is_file() or not os.access(path, os.W_OK):
@@ -32,13 +34,13 @@ class Destination:
                     raise InputError(f"'{name}' is one of the inputs. Choose another name with -o.")
         except OSError as error:
             raise InputError(f"Cannot write '{name}': {error.strerror}.") from None
-        _check_writable(path.resolve().parent, name)
+        check_writable(path.resolve().parent, name)
         return cls(path, named=True)
 
     @classmethod
     def default(cls, words: str, suffix: str) -> Self:
-        name = re.sub(r"\W+", "-", words).strip("-")[:60] + suffix
-        _check_writable(Path(), name)
+        name = slug(words) + suffix
+        check_writable(Path(), name)
         return cls(Path(name), named=False)
 
     @property
@@ -70,7 +72,15 @@ class Destination:
         return path
 
 
-def _check_writable(folder: Path, name: str) -> None:
+def expanded(name: str) -> Path:
+    return Path(os.path.expanduser(name))  # noqa: PTH111 (pathlib's raises on "~nobody")
+
+
+def slug(words: str) -> str:
+    return re.sub(r"\W+", "-", words).strip("-")[:60]
+
+
+def check_writable(folder: Path, name: str) -> None:
     try:
         TemporaryFile(dir=folder).close()
     except OSError as error:

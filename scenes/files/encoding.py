@@ -13,49 +13,53 @@ import av
 from markovreel.scenes.files.reel import Frame
 
 Work = TypeVar("Work")
+Encoded = list["av.Packet[av.VideoStream]"]
 
+KEYFRAME_SECONDS = 4
 _FRAMES_AHEAD = 12
 
 
 class Encoder(ABC, Generic[Work]):
     """Writes a file with a picture and nothing else."""
 
-    container: av.container.OutputContainer
-    transparent = False
+    stream: av.VideoStream
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, transparent: bool = False) -> None:
+        """The suffix of `path` picks the container."""
+        self.path, self.transparent = path, transparent
 
     @abstractmethod
-    def open(self) -> av.container.OutputContainer: ...
+    def add_stream(self, container: av.container.OutputContainer) -> av.VideoStream: ...
 
     @abstractmethod
     def take(self, number: int, frame: Frame) -> Work | None:
         """Copy what `encode` needs before the frame is painted over, or skip the frame."""
 
     @abstractmethod
-    def encode(self, number: int, work: Work) -> None: ...
-
-    def finish(self) -> None:
-        self.container.mux(self.container.streams.video[0].encode())
+    def encode(self, number: int, work: Work) -> Encoded: ...
 
 
 def encode_all(frames: Iterable[tuple[Frame, Frame]], encoders: Sequence[Encoder[Any]]) -> None:
     """Each frame comes twice: for the opaque encoders, then for the transparent ones."""
     with ExitStack() as stack:
+        files, threads = [], []
         for encoder in encoders:
-            encoder.container = stack.enter_context(encoder.open())
-        threads = [ThreadPoolExecutor(1) for _ in encoders]
-        for thread in threads:
-            stack.callback(thread.shutdown, cancel_futures=True)
+            files.append(stack.enter_context(av.open(str(encoder.path), "w")))
+            encoder.stream = encoder.add_stream(files[-1])
+            threads.append(ThreadPoolExecutor(1))
+            stack.callback(threads[-1].shutdown, cancel_futures=True)
+
+        def write(index: int, number: int, work: object) -> None:
+            files[index].mux(encoders[index].encode(number, work))
+
         waiting: deque[Future[None]] = deque()
         for number, versions in enumerate(frames):
-            for encoder, thread in zip(encoders, threads, strict=True):
+            for index, encoder in enumerate(encoders):
                 if (work := encoder.take(number, versions[encoder.transparent])) is not None:
-                    waiting.append(thread.submit(encoder.encode, number, work))
+                    waiting.append(threads[index].submit(write, index, number, work))
             while len(waiting) > _FRAMES_AHEAD:
                 waiting.popleft().result()
         for task in waiting:
             task.result()
-        for encoder in encoders:
-            encoder.finish()
+        for file, encoder in zip(files, encoders, strict=True):
+            file.mux(encoder.stream.encode())

@@ -14,4 +14,9 @@ class Job:
     reel: Reel
     options: OutputOptions
     mp4: Path
-    """The reel's finished MP4, which exists if any output holds video."""
+    """The reel's finished MP4, in a scratch folder. It exists if any output holds video."""
+    at: float | None = None
+
+    @property
+    def still_time(self) -> float:
+        return self.reel.closing_time if self.at is None else self.at

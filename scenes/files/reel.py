@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -47,6 +47,11 @@ class Cue:
     def __post_init__(self) -> None:
         for name in ("caption", "section", "shows"):
             object.__setattr__(self, name, one_line(getattr(self, name)))
+
+    @property
+    def description(self) -> str:
+        """All that it says and shows, for someone who cannot see it."""
+        return f"{self.caption} {self.shows}".strip()
 
 
 class Step(NamedTuple):
@@ -140,6 +145,18 @@ class Reel(ABC):
         """For each reveal, when to ask what happens next: before the caption ahead of it fades."""
         pairs = pairwise(self.cues)
         return {cue: max(ahead.key_time, cue.start - _FADE) for ahead, cue in pairs if cue.reveal}
+
+    @property
+    def poster_time(self) -> float:
+        """A full picture that gives nothing away: the last key frame before the first reveal."""
+        return [self.cues[0], *takewhile(lambda cue: not cue.reveal, self.cues)][-1].key_time
+
+    def size_within(self, longest_side: int) -> tuple[int, int]:
+        scale = min(1, longest_side / max(self.size))
+        return round(self.size[0] * scale), round(self.size[1] * scale)
+
+    def cue_at(self, time: float) -> Cue:
+        return next((cue for cue in self.cues if time < cue.end), self.cues[-1])
 
     def frame_from(self, time: float) -> int:
         """The first frame at or after `time`."""

@@ -5,13 +5,17 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 from typing import Literal
+from urllib.parse import quote
 
 from markovcore.errors import InputError
 from markovreel.scenes.options.declare import Options, option
+from markovreel.scenes.options.narration import NarrationOptions
 
 MAX_SECONDS = 3600
 _SIDES = range(128, 4097)
 _WIDEST = 2.4
+_GIF_SIDE, _GIF_RATE = 960, 15
+_ADDRESS = re.compile(r"(https?://[^/?#\s]+|[^:/?#\s][^:/?#]*|(?=/))(/[^?#]*)?", re.IGNORECASE)
 _QUALITIES = {
     "l": (854, 480, 15),
     "m": (1280, 720, 30),
@@ -42,9 +46,26 @@ class OutputOptions(Options):
     )
     preview: bool = _output(False, "Open the result.")
 
+    def check(self) -> None:
+        if self.base_url is not None and not _ADDRESS.fullmatch(self.base_url):
+            raise InputError(
+                f"--base-url must be a folder's address, such as https://example.edu/week1/ or "
+                f"/media/week1/, with no ? or #. '{self.base_url}' is not."
+            )
+
+    @property
+    def hosted_at(self) -> str | None:
+        """The base URL, encoded, and ending in a slash."""
+        return self.base_url and quote(self.base_url.rstrip("/"), "/:%@+,;=") + "/"
+
+    @property
+    def gif_limits(self) -> tuple[int, float]:
+        """A GIF's longest side and its frames per second, at most."""
+        return _GIF_SIDE, _GIF_RATE
+
 
 @dataclass(frozen=True, kw_only=True)
-class CommonOptions(OutputOptions):
+class CommonOptions(NarrationOptions, OutputOptions):
     quality: Literal["l", "m", "h", "p", "k"] = _output(
         "h", "l is 480p15, m 720p30, h 1080p60, p 1440p60 and k 2160p60.", short="-q"
     )
@@ -80,6 +101,8 @@ class CommonOptions(OutputOptions):
             raise InputError(f"--size: one side may be at most {_WIDEST} times the other.")
         if self.storyboard and self.at is not None:
             raise InputError("Give either --storyboard or --at, not both.")
+        if self.storyboard and self.transparent:
+            raise InputError("Give either --storyboard or --transparent, not both.")
 
     @property
     def pixels(self) -> tuple[int, int]:
@@ -92,3 +115,7 @@ class CommonOptions(OutputOptions):
     @property
     def frame_rate(self) -> Fraction:
         return Fraction(self.fps or _QUALITIES[self.quality][2]).limit_denominator(1001)
+
+    @property
+    def gif_limits(self) -> tuple[int, float]:
+        return max(self.pixels) if self.size else _GIF_SIDE, self.fps or _GIF_RATE
