@@ -62,10 +62,11 @@ class Leaderboard(Bars):
         ends = np.array([new.index(state) if state in new else next(entering) for state in old])
         first, last = before.leaders.values[:count], after.leaders.values[ends]
         low, high = round_up(before.top), round_up(after.top)
-        top = high if late else low
-        # Lengths glide even if the scale changes; its ticks are hidden meanwhile.
+        top = high if amount == 1 else low + amount * (high - low)
         values = first + amount * (last - first)
-        if low != high:
+        if recast := before.title != after.title:
+            # Lengths glide from one quantity to another, while the scale is hidden.
+            top = high if late else low
             values = top * (first / low + amount * (last / high - first / low))
         passing = abs(2 * amount - 1)
         places = starts + amount * (ends - starts)
@@ -73,17 +74,17 @@ class Leaderboard(Bars):
         self.set_values(
             np.where(stays, values, last if late else first),
             top=top,
-            places=np.where(stays, places, own + (1 - passing) * np.minimum(count - 1 - own, 1)),
+            places=np.where(stays, places, own),
         )
         shown = after if late else before
         self.states = shown.leaders.states[own].tolist()
         self.write(0, [shown.texts[place] for place in own])
         for row, state in enumerate(self.states):
-            color, opacity = self._cast.color(state), 1 if stays[row] else smooth(passing)
+            color, opacity = self._cast.color(state), 1 if stays[row] else smooth(2 * passing - 1)
             self.names[row].write(self._cast.name(state)).paint(color).show(opacity)
             self.bars[row].paint(color).show(opacity)
             self.cells[0][row].show(opacity)
-        self.title.write(shown.title).show(1 if before.title == after.title else passing)
+        self.title.write(shown.title).show(passing if recast else 1)
         for guide in (self.grid, *self._ticks):
-            guide.show(1 if low == high else passing)
+            guide.show(passing if recast else 1)
         return self

@@ -13,10 +13,11 @@ from markovreel.scenes.stories.timeline import smooth
 from markovreel.scenes.style.colors import Color
 
 _TRIP_SECONDS = 1.3
-_GRAINS_A_LINK, _MOST_GRAINS = 9, 420
+_GRAIN_SPACING, _MOST_GRAINS = 48, 420
 _MOST_DROPS = 40
-_DRIP = 70
+_DRIP, _SMALLEST_DRIP = 70, 9
 _AIR = 7
+_GOLDEN = (5**0.5 - 1) / 2
 
 
 class Current(Dots):
@@ -24,19 +25,21 @@ class Current(Dots):
 
     def __init__(self, diagram: Diagram, ranks: Floats, times: Floats) -> None:
         """Row `k` of `ranks` holds from `times[k]`. Grains run out as its total falls below 1."""
-        chain = diagram.cast.chain
-        count = min(max(_GRAINS_A_LINK * len(chain.targets), 24), _MOST_GRAINS)
-        radius = float(np.clip(diagram.half_sizes[:, 1].max() / 8, 3, 6.5))
+        length = diagram.drawing.arrows.lengths.sum()
+        count = int(np.clip(length / _GRAIN_SPACING, 12, _MOST_GRAINS))
+        radius = float(
+            np.clip(diagram.half_sizes[:, 1].max() / 8, 3, 8 if count < _MOST_GRAINS else 3.5)
+        )
         super().__init__(diagram.cast.theme.accent, radius)
         self._diagram, self._times, self._grains = diagram, times, np.arange(count)
-        # Evenly spread but unrelated to each other, with no need for a seed.
-        self._phases = self._grains * 0.6180339887 % 1
+        # Neighbours are evenly spread along a link; in a crowd that would show as stripes.
+        self._phases = self._grains ** (2 if count == _MOST_GRAINS else 1) * _GOLDEN % 1
         self.links: Ints = np.array([self._deal(row) for row in ranks])
         """For each row of `ranks`, each grain's link, or −1."""
         boxes = [ink.box for ink in diagram.inks() if isinstance(ink, Label) and ink.text]
         self._label_centres = np.array([box.centre for box in boxes]).reshape(-1, 2)
         sizes = np.array([(box.width, box.height) for box in boxes]).reshape(-1, 2)
-        self._label_reach = sizes / 2 + radius
+        self._label_reach = sizes / 2 + radius + 3
 
     def _deal(self, ranks: Floats) -> Ints:
         """Share the grains among the states by rank, and each state's among its links."""
@@ -82,7 +85,7 @@ class Drops(Part):
     def _largest(self, amounts: Floats) -> Ints:
         states = np.flatnonzero(amounts > 0)
         # Equal amounts are picked from all over the diagram.
-        order = np.lexsort((states * 0.6180339887 % 1, -amounts[states].round(12)))
+        order = np.lexsort((states * _GOLDEN % 1, -amounts[states].round(12)))
         return states[order[:_MOST_DROPS]]
 
     def _radii(self, amounts: Floats) -> Floats:
@@ -103,7 +106,8 @@ class Drops(Part):
 class Pool(Drops):
     """What teleports gathers at a free spot, and is handed out from there."""
 
-    def __init__(self, diagram: Diagram, full: float, pooled: float) -> None:
+    def __init__(self, diagram: Diagram, full: float, pooled: float, name: str) -> None:
+        """`name` is written on the full pool, if there is room."""
         theme = diagram.cast.theme
         super().__init__(diagram, theme.tint(theme.text, 0.3), full)
         radius = float(self._radii(np.array(pooled)))
@@ -112,17 +116,22 @@ class Pool(Drops):
             room.bottom, room.top, 25
         ).reshape(-1, 1)
         spots = grid.ravel()
-        cost = 8 * np.maximum(radius + 14 - self._clearance(spots), 0)
-        self.spot = as_points(spots[np.argmin(cost + np.abs(spots - complex(*room.centre)))])
+        free = self._clearance(spots)
+        cost = 8 * np.maximum(radius + 14 - free, 0) + np.abs(spots - complex(*room.centre))
+        best = int(cost.argmin())
+        self.spot = as_points(spots[best])
+        fits = theme.width_of(name, 30, True) / 2 + 12 < min(radius, free[best] - _AIR)
+        self.label = self.put(Label(theme, name * bool(fits), bold=True).place(self.spot))
 
-    def pour(self, pooled: Floats, handed: Floats, progress: float) -> Self:
+    def pour(self, pooled: Floats, handed: Floats, progress: float, named: bool) -> Self:
         """In the first half the pool fills, and in the second it empties."""
+        self.label.show(named * smooth((0.17 - abs(progress - 0.5)) / 0.06))
         if not 0 < progress < 1:
             self.discs.draw(NOTHING)
             return self
         filling = progress < 0.5
         amounts = pooled if filling else handed
-        inward = smooth(min(progress, 1 - progress) / 0.46)
+        inward = smooth(min(progress, 1 - progress) / 0.42)
         states = self._largest(amounts)
         homes = self._diagram.centres[states]
         radii = self._radii(amounts[states]) * min(1, 6 * inward)
@@ -154,6 +163,10 @@ class Leak(Drops):
             self.discs.draw(NOTHING)
             return self
         homes, amounts = self._diagram.centres[self._states], lost[self._states]
-        radii = 0.7 * self._radii(amounts) * (amounts > 0) * min(1, 6 * progress)
+        radii = (
+            np.maximum(0.7 * self._radii(amounts), _SMALLEST_DRIP)
+            * (amounts > 0)
+            * min(1, 6 * progress)
+        )
         self.discs.draw(circles(homes + progress * (self._ends - homes), radii * (1 - progress**3)))
         return self

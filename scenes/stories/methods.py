@@ -43,6 +43,7 @@ NAMES = {
     "eigen": "Eigenvector",
 }
 """The methods, by the keys of their beats."""
+_CLASS = "class-network"
 _SLOW_HOPS = 5
 _TRIAL_HOPS = 7
 _CHART_POINTS = 160
@@ -52,7 +53,7 @@ _CLOSE, _CLOSE_FOR_A_WALK = 1e-6, 0.1
 
 @dataclass(frozen=True, kw_only=True)
 class MethodsOptions(DiagramOptions):
-    chain: object = chain_argument("class-network")
+    chain: object = chain_argument(_CLASS)
     start: str | None = option(
         None, "Where the walk and the probability update begin. By default, the first state."
     )
@@ -145,8 +146,8 @@ class MethodsStory(Story[MethodsOptions]):
             "eigen": f"{self.times('v')} = λv,  λ = 1",
         }[method]
 
-    def equation(self, state: int, most_terms: int = _MOST_TERMS) -> str:
-        """π(A) = 1/3 π(B) + …, with a term for each way in."""
+    def equation(self, state: int, most_terms: int = _MOST_TERMS) -> tuple[str, str]:
+        """The two sides of π(A) = 1/3 π(B) + …, with a term for each way in."""
         cast, chain = self.cast, self.chain
         inward = np.flatnonzero(chain.targets == state)
         ways = [(link_label(chain, k), chain.sources[k]) for k in inward[: most_terms + 1]]
@@ -156,13 +157,15 @@ class MethodsStory(Story[MethodsOptions]):
             f"{chance + ' ' if chance != '1' else ''}π({cast.mention(s)})" for chance, s in ways
         ]
         terms[most_terms:] = ["…"] * (len(terms) > most_terms)
-        return f"π({cast.mention(state)}) = {' + '.join(terms) or 0}"
+        return f"π({cast.mention(state)})", " + ".join(terms) or "0"
 
     def tell(self) -> Iterator[Beat]:
         steps = self.options.steps
         yield Beat(
             "question",
-            "Who is most central? Rank by the time a random walk spends on each.",
+            "Who worked with whom? Rank the class by the time a random walk spends on each."
+            if self.given.name == _CLASS
+            else "Which state is most central? Rank by the time a random walk spends on each.",
             section="The question",
             shows=links_described(self.cast) + " The hub comes later." * self.has_hub,
         )
@@ -183,8 +186,7 @@ class MethodsStory(Story[MethodsOptions]):
         )
         yield Beat(
             "walk-error",
-            f"Its error falls only like 1/√N. After {counted(steps, 'step')} "
-            f"it is {error_text(self.error('walk'))}.",
+            self._walk(),
             5.5,
             steps,
             shows=self._result("walk"),
@@ -199,11 +201,11 @@ class MethodsStory(Story[MethodsOptions]):
             "system",
             f"Third: solve the linear system. {self._direct('system')}",
             section="Linear system",
-            shows=f"{self.equation(self.start)}, and so on. {self._result('system')}",
+            shows=f"{' = '.join(self.equation(self.start))}, and so on. {self._result('system')}",
         )
         yield Beat(
             "eigen",
-            f"Fourth: the eigenvector of eigenvalue 1. {self._direct('eigen')}",
+            f"Fourth: find the eigenvector of eigenvalue 1. {self._direct('eigen')}",
             section="Eigenvector",
             shows=self._result("eigen"),
         )
@@ -221,7 +223,9 @@ class MethodsStory(Story[MethodsOptions]):
         name = self.cast.mention(first.start)
         if len(self.trials) == 1:
             period = class_periods(self.given_walk)[0]
-            captions = [f"This walk has period {period:,}, so its probabilities need never settle."]
+            captions = [
+                f"This walk has period {period:,}, so its probabilities can oscillate for ever."
+            ]
         else:
             reached = np.unique(shape.recurrent_of[first.shares.values > 0])
             fate = "the walk is trapped in one of several groups"
@@ -256,9 +260,18 @@ class MethodsStory(Story[MethodsOptions]):
         approach, top = self.approaches[method], self.order[:10]
         found = described(self.cast, top, map(decimal, approach.estimates[-1, top]))
         return (
-            f"{NAMES[method]}: error {error_text(self.error(method))} after about "
+            f"{NAMES[method]}: error {self._error(method)} after about "
             f"{approach.work[-1]:,.0f} operations. It finds {found}."
         )
+
+    def _walk(self) -> str:
+        after = f"After {counted(self.options.steps, 'step')}"
+        if np.count_nonzero(self.exact.values) == 1:
+            return f"The walk ends up in one state. {after} the error is {self._error('walk')}."
+        return f"Its error falls only like 1/√N. {after} it is {self._error('walk')}."
+
+    def _error(self, method: str) -> str:
+        return error_text(self.error(method))
 
     def _update(self) -> str:
         error, updates = self.error("update"), int(self.approaches["update"].steps[-1])
@@ -277,7 +290,7 @@ class MethodsStory(Story[MethodsOptions]):
         lead = self.voice.lead(self.exact.values, share)
         if self.has_hub and top == len(self.given) and self.places[self.order[1]] == 1:
             others = self.exact.values[:-1]
-            lead = f"after the hub, {self.voice.lead(others, entry(self.exact, self.order[1]))}"
+            lead = f"behind the hub, {self.voice.lead(others, entry(self.exact, self.order[1]))}"
         off = [
             NAMES[method].lower().replace("one ", "")
             for method in NAMES

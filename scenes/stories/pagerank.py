@@ -27,6 +27,7 @@ from markovreel.scenes.stories.pagerank_words import (
     formula,
     rank_text,
     residual_text,
+    tolerance_text,
     total_text,
     typed,
 )
@@ -35,7 +36,7 @@ from markovreel.scenes.stories.timeline import Beat
 from markovreel.scenes.stories.verdicts import class_periods, stride_for
 from markovreel.scenes.stories.words import counted, is_web, links_described, states_listed
 from markovreel.scenes.style.cast import Cast
-from markovreel.scenes.style.numbers import quantity, scientific
+from markovreel.scenes.style.numbers import quantity
 
 _MAX_STUDIED_RHYTHM = 200
 
@@ -210,7 +211,7 @@ class PagerankStory(Story[PagerankOptions]):
             ends = f"{states_listed(self.cast, stuck, 2)} {are}"
         jumps = bool(ends) and recipe.dead_ends == "teleport"
         if d < 1 or jumps or recipe.unnormalized:
-            yield Beat("teleport", self._teleport(ends if jumps else ""), 5, key_at=0.66)
+            yield Beat("teleport", self._teleport(ends if jumps else ""), 5, key_at=0.47)
         if ends and not jumps:
             rescaled = ", and the rest is rescaled" * (recipe.dead_ends == "renormalize")
             yield Beat("dead-ends", f"{ends}. Rank there leaks away{rescaled}.", 4.5, key_at=0.5)
@@ -225,8 +226,7 @@ class PagerankStory(Story[PagerankOptions]):
         shared = f"shared equally by all {noun}s"
         if recipe.personalize is not None:
             favoured = np.flatnonzero(recipe.personalize.values)
-            shared = f"handed to {states_listed(self.cast, favoured, 3)}, in the shares v"
-            shared = shared if len(favoured) > 1 else shared.rpartition(",")[0]
+            shared = f"handed out as v says, to {states_listed(self.cast, favoured, 3)}"
         if recipe.unnormalized:
             dropped = f"{rest} is dropped. " * (recipe.damping < 1)
             fresh = f"Every {noun} gets a fresh 1"
@@ -268,15 +268,10 @@ class PagerankStory(Story[PagerankOptions]):
             yield Beat(
                 "lapse",
                 "The residual is the total change in one iteration. "
-                f"Will it fall below {self.tolerance}?",
+                f"Will it fall below {tolerance_text(self.recipe)}?",
                 7,
                 count,
             )
-
-    @property
-    def tolerance(self) -> str:
-        value = self.recipe.tolerance
-        return typed(value) if value >= 0.001 else scientific(value, 4)
 
     def _early(self, first: int, last: int) -> str:
         return " ".join(
@@ -291,7 +286,7 @@ class PagerankStory(Story[PagerankOptions]):
             left = f"only {total_text(last.mass)}" if last.mass else "none"
             return f"Drained, not converged: {after}, {left} of the mass is left."
         if last.outcome == "converged":
-            return f"Converged {after}: the residual is below {self.tolerance}."
+            return f"Converged {after}: the residual is below {tolerance_text(self.recipe)}."
         residual = self.run.residuals[-1]
         if residual < self.recipe.tolerance:
             return f"Not converged {after}: the residual is small, but the mass is still falling."

@@ -64,8 +64,8 @@ class Attempts:
         if degrees[fewest] == degrees[self.loudest]:
             return f"But any {voice.noun} could cast more votes, just by adding links."
         return (
-            f"But more links mean more votes: {voice.cast.mention(self.loudest)} casts "
-            f"{degrees[self.loudest]:,}, and {voice.cast.mention(fewest)} only {degrees[fewest]:,}."
+            f"But more links mean more votes: {voice.named([self.loudest])} casts "
+            f"{degrees[self.loudest]:,}, and {voice.named([fewest])} only {degrees[fewest]:,}."
         )
 
     def table(self) -> Table:

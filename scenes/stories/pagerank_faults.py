@@ -33,7 +33,7 @@ def checks(run: Run) -> list[tuple[str, bool]]:
     ending = {"converged": f"in {last.iteration:,}", "drained": "drained"}
     return [
         (total_text(last.mass), "leak" not in run.faults),
-        (f"{len(run.traps):,}" if run.traps else "none", not run.traps),
+        (counted(len(run.traps), "trap") if run.traps else "none", not run.traps),
         (ending.get(str(last.outcome), "no"), last.outcome == "converged"),
     ]
 

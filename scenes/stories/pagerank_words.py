@@ -1,10 +1,11 @@
 """How the PageRank clip writes its numbers, its rule and its leaders."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from markovcore.chain import Floats
+from markovcore.chain import Floats, Ints
 from markovcore.rank_runs import Leaders, Recipe
 from markovcore.vector import ROUNDING
 from markovreel.scenes.stories.words import counted, described, states_listed
@@ -35,6 +36,10 @@ def typed(value: float) -> str:
     return f"{round(value, 12):.12g}"
 
 
+def tolerance_text(recipe: Recipe) -> str:
+    return typed(recipe.tolerance) if recipe.tolerance >= 0.001 else scientific(recipe.tolerance, 4)
+
+
 def formula(recipe: Recipe, product: str) -> str:
     """The update. `product` is pP as the lecturer writes it."""
     d, evenly = recipe.damping, recipe.personalize is None
@@ -57,6 +62,12 @@ class Voice:
     def count(self, number: int) -> str:
         return counted(number, self.noun)
 
+    def named(self, states: Sequence[int] | Ints) -> str:
+        """A bare number would read as an amount, so it gets the noun: "page 6"."""
+        names = states_listed(self.cast, states, 3)
+        numbered = self.cast.name(states[0]).isdigit()
+        return f"{self.noun}{'s' * (len(states) > 1)} {names}" if numbered else names
+
     def top(self, leaders: Leaders) -> str:
         return described(self.cast, leaders.states, map(rank_text, leaders.values))
 
@@ -65,9 +76,7 @@ class Voice:
         best = np.flatnonzero(values >= values.max() * (1 - ROUNDING))
         if len(best) == len(values) > 1:
             return f"all {self.count(len(best))}", len(best)
-        names = states_listed(self.cast, best, 3)
-        numbered = self.cast.name(best[0]).isdigit()
-        return f"{self.noun}{'s' * (len(best) > 1)} {names}" if numbered else names, len(best)
+        return self.named(best), len(best)
 
     def lead(self, values: Floats, amount: str) -> str:
         """A leads with 3; or A and B tie with 3."""

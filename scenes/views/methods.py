@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from markovcore.chain import Floats
+from markovcore.chain import Chain, Floats, Ints
 from markovcore.rank_runs import Leaders
 from markovcore.structure import structure
 from markovreel.scenes.frames.adapter import StoryScene
@@ -35,6 +35,17 @@ _MOST_REGIONS = 12
 _SLOW_UPDATES, _FAST_UPDATES = 3, 14
 
 
+def _depth_first(chain: Chain) -> Ints:
+    """An order in which linked states are mostly neighbours. Each search sets out from an end."""
+    seen: dict[int, None] = {}
+    waiting = np.argsort(np.diff(chain.offsets), kind="stable").tolist()[::-1]
+    while waiting:
+        if (state := waiting.pop()) not in seen:
+            seen[state] = None
+            waiting += chain.targets[chain.links_from(state)].tolist()[::-1]
+    return np.array(list(seen))
+
+
 class MethodsView(View[MethodsStory]):
     def build(self, box: Box) -> None:
         story, theme = self.story, self.theme
@@ -50,6 +61,7 @@ class MethodsView(View[MethodsStory]):
             self.spectrum = self.put(Eigenvalues(theme, stage, story.eigenvalues))
         self.table = self.put(self._table(stage))
 
+        self.agenda = self.put(MethodList(story, side))
         upper, lower = side.cut_top(min(250, 0.31 * side.height), gap=26)
         self.methods = MethodList(story, upper)
         self.chart = WorkChart(theme, lower, story.approaches)
@@ -61,7 +73,9 @@ class MethodsView(View[MethodsStory]):
             self._build_board(side)
 
     def _diagram(self, cast: Cast, box: Box, placement: Placement) -> Diagram:
-        return Diagram(cast, box, placement=placement, probabilities=False, clearance=CLEARANCE)
+        return Diagram(
+            cast, box, placement=placement, probabilities=False, clearance=CLEARANCE, node_scale=1.2
+        )
 
     def _placement(self, box: Box) -> Placement:
         """A wheel round the hub, with each class on a stretch of the rim, unless overruled."""
@@ -69,8 +83,8 @@ class MethodsView(View[MethodsStory]):
         n = len(story.given)
         if not story.has_hub or chosen != Placement() or not 3 <= n <= _MOST_ON_A_WHEEL:
             return chosen
-        class_of = structure(story.given_walk).class_of
-        order = np.argsort(class_of, kind="stable")
+        order = _depth_first(story.given)
+        order = order[np.argsort(structure(story.given_walk).class_of[order], kind="stable")]
         # Closed groups stand a little apart.
         home = structure(story.given_walk).recurrent_of[order]
         places = np.cumsum(1 + 0.35 * (home != np.roll(home, 1)))
@@ -104,12 +118,12 @@ class MethodsView(View[MethodsStory]):
         named["Long-run time, any start"] = story.exact.values
         top = max(top, float(story.exact.values.max()))
         count = min(len(story.given), 10)
-        blank = Leaders(np.arange(count), np.zeros(count))
-        self._standings = [Standing(blank, "Long-run time", lambda _: "?", top)]
+        self._standings = []
         for title, values in named.items():
             best = Leaders.of(values)
             leaders = Leaders(best.states[:count], best.values[:count])
             self._standings.append(Standing(leaders, title, decimal, top))
+        self._standings.insert(0, self._standings[0])
         self.board = self.put(Leaderboard(story.cast, box, self._standings))
 
     def _table(self, box: Box) -> Scorecard:
@@ -150,7 +164,9 @@ class MethodsView(View[MethodsStory]):
         if self.spectrum:
             self.spectrum.show(eigen).one.show(now.ease("eigen", 1.2))
         self.table.show(now.ease("agree", 0.4, 0.4))
-        self.progress.show(now.ease("walk", 0.4, 0.4) if self.before else now.ease("question", 1))
+        following = "start-1" if self.before else "walk"
+        self.agenda.show(now.ease("question", 0.8) * (1 - now.ease(following, 0, 0.4)))
+        self.progress.show(now.ease("walk", 0.4, 0.4))
 
         arriving = int(story.timeline.steps[now.after])
         source, target = story.path.states[arriving - 1 : arriving + 1].tolist()
@@ -211,7 +227,7 @@ class MethodsView(View[MethodsStory]):
         begun = max(1, sum(map(now.reached, keys)))
         amount = now.ease(keys[begun - 1], 0.8, 1.3)
         self.board.blend(self._standings[begun - 1], self._standings[begun], amount)
-        self.board.show(now.ease("question", 1) * (1 - now.ease("walk", 0, 0.4)))
+        self.board.show(now.ease("start-1", 0.4, 0.4) * (1 - now.ease("walk", 0, 0.4)))
 
 
 class MethodsScene(StoryScene):

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -27,7 +28,7 @@ from markovreel.scenes.style.theme import Theme
 
 SHORT_NAMES = {"walk": "walk", "update": "update", "system": "solve", "eigen": "eigen"}
 _ROUNDING_FLOOR = 1e-17
-_EQUATION_ROW = 62
+_EQUATION_ROW = 52
 
 
 def method_colors(theme: Theme) -> dict[str, Color]:
@@ -45,22 +46,30 @@ def _marker(method: str, at: Floats, radius: float = 11) -> np.ndarray:
 
 
 class MethodList(Panel):
-    """The four methods with their formulas, of which the one in hand is lit."""
+    """The four methods with their formulas. In tall tiles, the formula has a line of its own."""
 
     def __init__(self, story: MethodsStory, box: Box) -> None:
         super().__init__(box)
-        theme, size = story.theme, 30 if box.width > 700 else 25
+        theme, tall = story.theme, box.height > 480
+        size = (40 if tall else 30) if box.width > 700 else (32 if tall else 25)
         self.outlines: dict[str, Shape] = {}
-        tiles = box.rows(1, 1, 1, 1, gap=8)
+        tiles = box.rows(1, 1, 1, 1, gap=20 if tall else 8)
         for (method, color), tile in zip(method_colors(theme).items(), tiles, strict=True):
-            y = tile.centre[1]
-            self.outlines[method] = Shape(color, rounded(tile, 12), width=3)
-            name = Label(theme, NAMES[method], (tile.left + 56, y), size=size, align="left")
-            marker = Shape(color, _marker(method, np.array([tile.left + 30, y])))
+            x, y, lift = (
+                tile.left + (2.4 if tall else 1.9) * size,
+                tile.centre[1],
+                0.7 * size * tall,
+            )
+            self.outlines[method] = Shape(color, rounded(tile, 12), width=3).show(0)
+            name = Label(theme, NAMES[method], (x, y + lift), size=size, align="left", bold=tall)
+            at = np.array([(tile.left + x) / 2, y])
+            marker = Shape(color, _marker(method, at, 16 if tall else 11))
             self.add(Shape(theme.surface, rounded(tile, 12)), self.outlines[method], marker, name)
-            if box.width > 520:
-                at, text = (tile.right - 20, y), story.formula(method)
-                self.add(Label(theme, text, at, size=size, color=theme.muted, align="right"))
+            formula = partial(Label, theme, story.formula(method), size=size, color=theme.muted)
+            if tall:
+                self.add(formula((x, y - lift), align="left"))
+            elif box.width > 560:
+                self.add(formula((tile.right - 20, y), align="right"))
 
 
 class WorkChart(Axes):
@@ -84,10 +93,13 @@ class WorkChart(Axes):
         colors = method_colors(theme)
         self.lines = {method: self.put(Shape(colors[method], width=4)) for method in approaches}
         self.tips = {method: self.put(Shape(colors[method])) for method in approaches}
-        self.names: dict[str, Label] = {}
+        self.names: dict[str, Part] = {}
+        self._taken: list[Box] = []
         for method in approaches:
             label = Label(theme, SHORT_NAMES[method], size=26, color=colors[method], bold=True)
-            self.names[method] = self.put(self._placed(label, self.corners[method][-1]))
+            self._taken.append(self._placed(label, self.corners[method][-1]).box.inset(-3))
+            plate = Shape(theme.background, rounded(self._taken[-1], 4))
+            self.names[method] = self.put(Part(plate, label))
 
     def _placed(self, label: Label, end: Floats) -> Label:
         """As near its line's end as it can be without touching anything."""
@@ -110,7 +122,7 @@ class WorkChart(Axes):
             spot = end + (half + 1) * step
             box = label.place(spot).box
             crossed = (np.abs(ink - spot) < half).all(axis=1).any()
-            taken = any(box.inset(-6).overlaps(other.box) for other in self.names.values())
+            taken = any(box.inset(-6).overlaps(other) for other in self._taken)
             if self.plot.inset(bottom=4).contains(box) and not crossed and not taken:
                 break
         return label
@@ -137,30 +149,29 @@ class Equations(Panel):
         body = box.inset(top=HEADING + 8)
         room = max(3, int(body.height / _EQUATION_ROW))
         states = story.cast.featured(n if n < room else room - 2)
-        size = 40 if n <= 5 and box.width > 700 else 32 if box.width > 700 else 26
+        size = 40 if n <= 5 and box.width > 700 else 30 if box.width > 700 else 25
+        lefts = [story.equation(state)[0] for state in states]
+        column = min(
+            0.4 * box.width, max(theme.width_of(left, size, True) for left in [*lefts, "Σπ"])
+        )
+        rest = box.width - column - 12
         lines = []
-        for state in states:
-            texts = [story.equation(state, terms) for terms in (4, 3, 2, 1)]
-            fitting = (text for text in texts if theme.width_of(text, size) <= box.width)
-            lines.append((next(fitting, texts[-1]), story.cast.color(state)))
+        for state, left in zip(states, lefts, strict=True):
+            texts = [f"= {story.equation(state, terms)[1]}" for terms in (4, 3, 2, 1)]
+            fitting = (text for text in texts if theme.width_of(text, size) <= rest)
+            lines.append((left, next(fitting, texts[-1]), story.cast.color(state)))
         if len(states) < n:
-            lines.append((f"and {n - len(states):,} more", theme.muted))
-        lines.append(("Σπ = 1", theme.text))
+            lines.append(("…", f"and {n - len(states):,} more", theme.muted))
+        lines.append(("Σπ", "= 1", theme.text))
         pitch = min(body.height / len(lines), 130)
-        top = body.centre[1] + pitch * (len(lines) - 1) / 2
-        self.lines = [
-            Label(
-                theme,
-                text,
-                (box.left, top - row * pitch),
-                size=size,
-                color=color,
-                align="left",
-                width=box.width,
+        x, top = box.left + column, body.centre[1] + pitch * (len(lines) - 1) / 2
+        side = partial(Label, theme, size=size)
+        for row, (left, right, color) in enumerate(lines):
+            y = top - row * pitch
+            self.add(
+                side(left, (x, y), color=color, align="right", bold=True, width=column),
+                side(right, (x + 12, y), align="left", width=rest),
             )
-            for row, (text, color) in enumerate(lines)
-        ]
-        self.add(*self.lines)
 
 
 class Eigenvalues(Panel):

@@ -8,9 +8,10 @@ from markovcore.chain import Floats
 from markovcore.rank_runs import TOP, Recipe, Run
 from markovreel.scenes.frames.adapter import StoryScene
 from markovreel.scenes.layout.box import Box
+from markovreel.scenes.layout.curves import segments
 from markovreel.scenes.layout.scale import Scale
 from markovreel.scenes.mobjects.bars import Bars
-from markovreel.scenes.mobjects.ink import Label
+from markovreel.scenes.mobjects.ink import Label, Shape
 from markovreel.scenes.mobjects.leaderboard import Leaderboard, Standing
 from markovreel.scenes.mobjects.traces import Traces
 from markovreel.scenes.stories.pagerank import PagerankStory, Shot
@@ -23,8 +24,10 @@ from markovreel.scenes.views.pagerank_graph import RankGraph
 from markovreel.scenes.views.pagerank_panels import AttemptList, Monitor, remedy_card
 from markovreel.scenes.views.view import View
 
-_RULE_HEIGHT = 96
+_RULE_HEIGHT = 104
 _MONITOR_HEIGHT = 290
+_WIDENING = 8.0
+_MANY_DISCS, _SPECK_RATE = 300, 15
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,17 +41,27 @@ class _Pose:
     status: str
 
 
+def _widening(tallest: Floats) -> list[float]:
+    """A scale for each step. Where ranks grow manyfold, it widens now and then to keep up."""
+    so_far = np.maximum.accumulate(tallest)
+    if so_far[-1] < 3 * _WIDENING * so_far[0]:
+        return [float(so_far[-1])] * len(so_far)
+    widenings = np.floor(np.log(so_far[-1] / so_far) / np.log(_WIDENING))
+    return list(map(float, so_far[-1] / _WIDENING**widenings))
+
+
 class PagerankView(View[PagerankStory]):
     def build(self, box: Box) -> None:
         story, theme = self.story, self.theme
         stage, side = box.split(1.3 if self.wide else 1.1, 1, gap=56 if self.wide else 36)
-        strip, stage = stage.cut_top(_RULE_HEIGHT, gap=10)
+        strip, stage = stage.cut_top(_RULE_HEIGHT, gap=16)
         self._build_poses()
         self.graph = self.put(RankGraph(story, stage, self._largest))
         longest = max(theme.width_of(pose.rule, 1) for pose in self._all_poses)
         size = max(24, min(44, int(strip.width / longest) - 1))
-        self.rule = self.put(Label(theme, at=strip.point(0.5, 0.76), size=size, width=strip.width))
-        at, size = strip.point(0.5, 0.2), 26 if strip.width > 600 else 24
+        self.rule = self.put(Label(theme, at=strip.point(0.5, 0.8), size=size, width=strip.width))
+        self.underlines = self._underlines(size)
+        at, size = strip.point(0.5, 0.14), 26 if strip.width > 600 else 24
         self.note = self.put(Label(theme, at=at, size=size, color=theme.muted, width=strip.width))
 
         if side.width > 1.1 * side.height:
@@ -83,13 +96,29 @@ class PagerankView(View[PagerankStory]):
                 )
             )
 
+    def _underlines(self, size: int) -> dict[str, Shape]:
+        """Marks under the two terms of the rule, by the beats that explain them."""
+        rule, theme = self._steps[0].rule, self.theme
+        if " + " not in rule:
+            return {}
+        (x, y), plus = self.rule.at, rule.index(" + ")
+        spans = {"links": (len("p ← "), plus), "teleport": (plus + 3, len(rule.split(",")[0]))}
+        marks = {}
+        for key, (first, last) in spans.items():
+            right = x - theme.width_of(rule, size) / 2 + theme.width_of(rule[:last], size)
+            left, low = right - theme.width_of(rule[first:last], size), y - 0.72 * size
+            marks[key] = self.put(Shape(theme.accent, segments((left, low), (right, low)), width=4))
+        return marks
+
     def _build_poses(self) -> None:
         story = self.story
-        top = max(float(shot.leaders.values[0]) for shot in story.shots)
+        tops = _widening(np.array([shot.leaders.values[0] for shot in story.shots]))
         self._largest = max(float(shot.drawn.max()) for shot in story.shots)
         self._steps = [
-            self._pose(shot, story.recipe, step, self._largest, top)
-            for shot, step in zip(story.shots, story.timeline.steps.tolist(), strict=True)
+            self._pose(shot, story.recipe, step, self._largest if story.whole else top, top)
+            for shot, step, top in zip(
+                story.shots, story.timeline.steps.tolist(), tops, strict=True
+            )
         ]
         self._before: dict[str, _Pose] = {}
         if attempts := story.attempts:
@@ -137,26 +166,27 @@ class PagerankView(View[PagerankStory]):
 
     def _final_pose(self, run: Run) -> _Pose:
         shot, top = self.story.shot(run.last.ranks), float(run.last.ranks.max())
-        largest = max(self._largest, top)
+        largest = max(float(r.last.ranks.max()) for r in self.story.diagnosis.remedies.values())
         return self._pose(shot, run.recipe, run.last.iteration, largest, top)
 
     def _size(self) -> str:
         story = self.story
         pages = f"n = {story.voice.count(len(story.chain))}"
         if not story.whole:
-            return f"the top of {pages}"
+            return f"{pages}; the top ones are drawn" if self.wide else f"the top of {pages}"
         return f"{pages}, {counted(len(story.chain.targets), 'link')}" if self.wide else pages
 
     def draw(self, now: Moment) -> None:
         story = self.story
         before, after, amount = self._poses_at(now)
         shown = after if amount >= 0.5 else before
-        areas = before.areas + amount * (after.areas - before.areas)
+        areas = self._areas(now)
         status, first = shown.status, story.timeline.beats[0].key
         if (sweep := story.sweep) and self.lines:
             place = smooth(now.progress("sweep") / 0.95) * (len(sweep.dampings) - 1)
             self.lines.grow_to(float(np.interp(place, range(len(sweep.dampings)), sweep.dampings)))
             self.lines.show(now.ease("sweep-start", 0.4, 0.4))
+            self.lines.names.show(smooth((now.progress("sweep") - 0.75) / 0.15))
             if now.reached("sweep"):
                 low, high = sweep.ranks[[int(place), int(np.ceil(place))]] / sweep.ranks.max()
                 areas = low + place % 1 * (high - low)
@@ -170,9 +200,18 @@ class PagerankView(View[PagerankStory]):
         ):
             label.write(new if amount >= 0.5 else old)
             label.show(arrived * (1 if old == new else abs(2 * amount - 1)))
+        for key, underline in self.underlines.items():
+            underline.show(now.during(key))
         self.status.write(status).show(arrived)
         self.board.blend(before.standing, after.standing, amount)
         self._draw_panels(now, now.ease(first, 0.9), int(story.timeline.steps[self._row(now)]))
+
+    def _areas(self, now: Moment) -> Floats:
+        if len(self.story.drawn.states) > _MANY_DISCS:
+            # Specks grow by a fraction of a pixel, and redrawing them all is most of a frame.
+            now = now.timeline.at(int(now.time * _SPECK_RATE) / _SPECK_RATE)
+        before, after, amount = self._poses_at(now)
+        return before.areas + amount * (after.areas - before.areas)
 
     def _glide(self, now: Moment) -> float:
         """In the slow iterations, the numbers change as the rank arrives."""

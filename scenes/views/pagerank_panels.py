@@ -5,6 +5,7 @@ from typing import Self
 
 import numpy as np
 
+from markovcore.chain import Ints
 from markovcore.rank_runs import Run
 from markovreel.scenes.layout.box import Box
 from markovreel.scenes.layout.curves import rounded
@@ -14,7 +15,7 @@ from markovreel.scenes.mobjects.ink import Label, Panel, Part, Shape
 from markovreel.scenes.mobjects.scorecard import Scorecard
 from markovreel.scenes.mobjects.traces import Traces
 from markovreel.scenes.stories.pagerank_faults import CHECKS, REMEDY_NAMES, Diagnosis, checks
-from markovreel.scenes.stories.pagerank_words import residual_text, total_text
+from markovreel.scenes.stories.pagerank_words import residual_text, tolerance_text, total_text
 from markovreel.scenes.style.theme import Theme
 
 _MOST_POINTS = 240
@@ -47,10 +48,11 @@ class Monitor(Panel):
                 x_name="iteration k",
             )
         )
+        self._name_tolerance(steps)
         self.residual = self.put(Label(theme, at=(box.right, chart.top - 16), align="right"))
         name = self.put(heading(theme, "Total mass", row))
         self.mass = self.put(Label(theme, at=(box.right, name.at[1]), align="right"))
-        widest = max(theme.width_of(total_text(m), 30) for m in (0.5, *run.masses[steps[::-24]]))
+        widest = theme.width_of(max(map(total_text, run.masses[steps]), key=len), 30)
         self.track = Box(
             name.box.right + 22, name.at[1] - 9, box.right - widest - 30, name.at[1] + 9
         )
@@ -58,6 +60,17 @@ class Monitor(Panel):
         self.gauge = self.put(Shape(theme.good))
         self._fullest = float(run.masses.max())
         self._step = -1
+
+    def _name_tolerance(self, steps: Ints) -> None:
+        """Just above its dashed line, unless the residual runs there."""
+        run, plot = self._run, self.trace.plot
+        level = self.trace.to_points(0, run.recipe.tolerance)[1]
+        text, at = f"tolerance {tolerance_text(run.recipe)}", (plot.left + 8, level + 20)
+        label = Label(self._theme, text, at, size=24, color=self._theme.muted, align="left")
+        line = self.trace.to_points(steps, run.residuals[steps])
+        beside = line[: line[:, 0].searchsorted(label.box.right + 8) + 1]
+        if plot.contains(label.box) and beside[:, 1].min() > label.box.top + 6:
+            self.add(label)
 
     def advance_to(self, step: int, position: float) -> Self:
         self.trace.grow_to(position)
