@@ -6,6 +6,7 @@ probability the colour of the state that it leaves.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import reduce
 from typing import Self
 
 import numpy as np
@@ -16,7 +17,7 @@ from markovreel.scenes.layout.curves import circles, join, polygons
 from markovreel.scenes.mobjects.diagram import Diagram
 from markovreel.scenes.mobjects.ink import Part, Shape
 from markovreel.scenes.style.cast import Cast
-from markovreel.scenes.style.colors import Color
+from markovreel.scenes.style.colors import Color, legible
 
 _MOST_MOVES = 60
 _SMALLEST_PARCEL, _LARGEST_PARCEL = 3.0, 34.0
@@ -99,12 +100,19 @@ class Streams(_ByColor):
     """A pale band under each move's arrow, whose width is in proportion to its amount."""
 
     def __init__(self, diagram: Diagram) -> None:
-        super().__init__(diagram.cast, 0.28)
+        super().__init__(diagram.cast, 0.25)
         self._diagram, self.anchor = diagram, diagram.anchor
         self._hand_down(self.shapes)
         self.full_width = float(np.clip(0.75 * diagram.half_sizes[:, 1].max(), 10, _WIDEST_STREAM))
         self.widths: Floats = np.empty(0)
+        self._legible: dict[Color, Color] = {}
         self._moment: tuple[object, ...] = ()
+
+    def legible(self, color: Color) -> Color:
+        """`color` for highlighted arrows, adjusted so that their labels can be read on any band."""
+        if color not in self._legible:
+            self._legible[color] = reduce(legible, (shape.ink for shape in self.shapes), color)
+        return self._legible[color]
 
     def pour(self, moves: Moves, full: float = 1.0) -> Self:
         """An amount of `full` has `full_width`."""

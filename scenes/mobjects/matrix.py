@@ -1,9 +1,6 @@
 """A matrix as a heat map, with its numbers where they fit. One row or column makes a vector."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from math import ceil
-from string import ascii_lowercase
+from collections.abc import Sequence
 from typing import Self
 
 import numpy as np
@@ -13,36 +10,17 @@ from markovcore.chain import Chain, Floats
 from markovreel.scenes.layout.box import Box, Point
 from markovreel.scenes.layout.curves import join, rectangles, rounded
 from markovreel.scenes.mobjects.ink import Label, Panel, Part, Shape
+from markovreel.scenes.mobjects.matrix_names import Names, headings, holds_a_number
 from markovreel.scenes.style.cast import Cast
 from markovreel.scenes.style.colors import Color, legible, mix
 from markovreel.scenes.style.entries import clipped, entries_of, spelled
 from markovreel.scenes.style.theme import DARK, Theme
-from markovreel.scenes.style.typeset import SMALLEST, typeset
+from markovreel.scenes.style.typeset import SMALLEST
 
-LEAST_CELL = 58, 36
-"""The width and height of the smallest cell that holds a number."""
-_LARGEST_CELL = 230, 150
 _DEFAULT_BOX = Box.around((0, 0), 900, 760)
 _SHADES = 16
 _FAINTEST = 0.13
 _DEEPEST_UNDER_TEXT = 0.52
-_NAME_GAP = 16
-
-
-@dataclass(frozen=True)
-class Heading:
-    """Names a row or a column."""
-
-    name: str
-    color: Color | None = None
-
-
-def headings(cast: Cast, states: Iterable[int]) -> list[Heading]:
-    return [Heading(cast.name(state), cast.color(state)) for state in states]
-
-
-def _holds_a_number(across: float, up: float) -> bool:
-    return across > LEAST_CELL[0] - 1e-6 and up > LEAST_CELL[1] - 1e-6
 
 
 class Matrix(Panel):
@@ -60,6 +38,7 @@ class Matrix(Panel):
         theme: Theme = DARK,
         widest: str = "0.000",
         hues: Sequence[Color] = (),
+        largest: int = 46,
     ) -> None:
         """`widest` is the longest number that will be written, and sets the size of the type.
 
@@ -70,10 +49,10 @@ class Matrix(Panel):
         self._theme, self.shape = theme, shape
         self.cell_size = across, up = box.width / shape[1], box.height / shape[0]
         self._gap = float(np.clip(min(across, up) / 14, 1, 6))
-        self._text_room = across - self._gap - 4
+        self._text_room = across - self._gap - 6
         fitting = 0.86 * self._text_room / theme.width_of(widest, 1)
-        self.type_size = max(SMALLEST, int(min(fitting, 0.46 * up, 46)))
-        self.numbered = _holds_a_number(across, up)
+        self.type_size = max(SMALLEST, int(min(fitting, 0.46 * up, largest)))
+        self.numbered = holds_a_number(across, up)
         self._offset: Point = 0, 0
         places = list(np.ndindex(shape)) if self.numbered else []
         # Without numbers there may be thousands of cells, so there is one shape for each shade.
@@ -92,7 +71,7 @@ class Matrix(Panel):
         values, texts = entries_of(cast.chain, states)
         names = Names(cast.theme, headings(cast, states), box)
         matrix = cls(names.grid, values.shape, theme=cast.theme, widest=max(texts.flat, key=len))
-        matrix.add(names.beside(matrix), names.above(matrix))
+        matrix.add(names.beside(matrix.box), names.above(matrix.box))
         return matrix.set_values(values, texts)
 
     def cells(self, row: int | None = None, column: int | None = None) -> Box:
@@ -153,10 +132,11 @@ class Matrix(Panel):
         for (place, number), tile, text in zip(
             self.numbers.items(), self.tiles, words, strict=True
         ):
-            shade = self.shade(heat[place], self._hues.get(place))
-            tile.paint(mix(theme.surface, shade, fades[place]))
-            ink = legible(theme.text, shade, 4.6) if heat[place] > 0 else theme.muted
-            number.write(text).paint(ink).show(fades[place])
+            warmth, fade = heat.item(place), fades.item(place)
+            shade = self.shade(warmth, self._hues.get(place))
+            tile.paint(mix(theme.surface, shade, fade))
+            ink = legible(theme.text, shade, 4.6) if warmth > 0 else theme.muted
+            number.write(text).paint(ink).show(fade)
 
     def _shade(self, levels: Floats) -> None:
         (across, up), box, gap = self.cell_size, self.box, self._gap
@@ -174,112 +154,11 @@ class Outline(Shape):
         super().__init__(color, width=4)
         self.boxes: tuple[Box, ...] = ()
 
-    def surround(self, *boxes: Box) -> Self:
+    def enclose(self, *boxes: Box) -> Self:
         if boxes != self.boxes:
             self.boxes = boxes
             self.draw(join(*(rounded(box.inset(-1), min(12, box.height / 6)) for box in boxes)))
         return self
-
-
-class Names:
-    """Shares `box` between a square matrix, in `grid`, and the names of its rows and columns.
-
-    `spare` is room for this many more columns and rows, in `grid` too. Names too long for a
-    column are replaced there by letters, which the rows explain.
-    """
-
-    def __init__(
-        self,
-        theme: Theme,
-        states: Sequence[Heading],
-        box: Box,
-        spare: tuple[float, float] = (0, 0),
-        least_margin: float = 0,
-    ) -> None:
-        self._theme, self._states = theme, states
-        columns, rows = len(states) + spare[0], len(states) + spare[1]
-        self._size = int(np.clip(min(box.height / rows / 2.6, box.width / 22), SMALLEST, 36))
-        if self._longest(state.name for state in states) > 0.8 * box.width / (columns + 1.3):
-            self._size = max(SMALLEST, self._size - 8)
-        self._side = self._top = [state.name for state in states]
-        across = self._share(box, columns, least_margin)
-        blocks = [self._wrapped(name, across - 8) for name in self._top]
-        whole = all(" ".join(b) == n for b, n in zip(blocks, self._top, strict=True))
-        self._lines = max(map(len, blocks)) if whole else 1
-        if not whole and across >= LEAST_CELL[0] / 2 and len(states) <= len(ascii_lowercase):
-            self._top = [f"({letter})" for letter in ascii_lowercase[: len(states)]]
-            self._side = [f"{name} {key}" for name, key in zip(self._side, self._top, strict=True)]
-            across = self._share(box, columns, least_margin)
-        header = 1.28 * self._size * self._lines + 12
-        up = min((box.height - header) / rows, _LARGEST_CELL[1], max(across, LEAST_CELL[1]))
-        across = min(across, max(2.4 * up, 120))
-        self.box = Box.around(box.centre, self._margin + columns * across, header + rows * up)
-        self.grid = self.box.inset(left=self._margin, top=header)
-        self.cell_size, self.numbered = (across, up), _holds_a_number(across, up)
-
-    @classmethod
-    def room_for(
-        cls,
-        cast: Cast,
-        box: Box,
-        spare: tuple[float, float] = (0, 0),
-        least_margin: float = 0,
-        at_most: int = 12,
-    ) -> list[int]:
-        """The most important states, as many as leave every cell room for a number."""
-        for count in range(min(at_most, len(cast)), 1, -1):
-            states = cast.featured(count)
-            if cls(cast.theme, headings(cast, states), box, spare, least_margin).numbered:
-                return states
-        return cast.featured(1)
-
-    def beside(self, matrix: Matrix) -> Part:
-        """The names of the rows: every one, or evenly spaced ones if the rows are thin."""
-        up, part = matrix.cell_size[1], Part()
-        for row in range(0, len(self._states), ceil(1.1 * self._size / up)):
-            at = matrix.box.left - _NAME_GAP, matrix.cells(row).centre[1]
-            lines = 2 if up > 2.5 * self._size else 1
-            room = self._margin - _NAME_GAP + 1
-            part.add(self._label(self._side[row], row, at, room, lines, right=True))
-        return part
-
-    def above(self, matrix: Matrix) -> Part:
-        across, part = matrix.cell_size[0], Part()
-        longest = min(self._longest(self._top), 150) + 14
-        every = 1 if matrix.numbered else ceil(longest / across)
-        for column in range(0, len(self._states) - every // 2, every):
-            x = matrix.cells(column=column).centre[0]
-            at = x, matrix.box.top + 8 + 0.64 * self._size * self._lines
-            part.add(self._label(self._top[column], column, at, every * across - 8, self._lines))
-        return part
-
-    def _label(
-        self, text: str, index: int, at: Point, room: float, lines: int, right: bool = False
-    ) -> Label:
-        return Label(
-            self._theme,
-            text,
-            at,
-            size=self._size,
-            color=self._states[index].color,
-            align="right" if right else "center",
-            bold=True,
-            width=room,
-            max_lines=lines,
-        )
-
-    def _share(self, box: Box, columns: float, least_margin: float) -> float:
-        """Set the margin for the names of the rows, and return the width of a cell."""
-        allowed = min(0.27 * box.width, max(116, box.width - columns * (LEAST_CELL[0] + 1) - 20))
-        self._margin = max(least_margin, min(self._longest(self._side), allowed) + _NAME_GAP)
-        return min((box.width - self._margin) / columns, _LARGEST_CELL[0])
-
-    def _longest(self, names: Iterable[str]) -> float:
-        return max(self._theme.width_of(name, self._size, True) for name in names)
-
-    def _wrapped(self, name: str, room: float) -> tuple[str, ...]:
-        font = self._theme.font
-        return typeset(name, self._size, family=font, bold=True, width=room, max_lines=2).lines
 
 
 class Key(Part):

@@ -7,7 +7,8 @@ import numpy as np
 
 from markovreel.scenes.layout.box import Box
 from markovreel.scenes.mobjects.ink import Label, Panel
-from markovreel.scenes.mobjects.matrix import Heading, Matrix, Names
+from markovreel.scenes.mobjects.matrix import Matrix
+from markovreel.scenes.mobjects.matrix_names import Heading, Names
 from markovreel.scenes.style.cast import Cast
 from markovreel.scenes.style.theme import Theme
 
@@ -19,8 +20,14 @@ class Product(Panel):
     """By rows it reads downward, π(n) × P = π(n+1); by columns across, P × π(n) = π(n+1)."""
 
     def __init__(
-        self, theme: Theme, box: Box, states: Sequence[Heading], by_rows: bool, widest: str
+        self,
+        theme: Theme,
+        box: Box,
+        states: Sequence[Heading],
+        by_rows: bool,
+        widest: tuple[str, str],
     ) -> None:
+        """`widest` are the longest numbers of the matrix and of the distributions."""
         super().__init__(box)
         self._theme, self._by_rows, count = theme, by_rows, len(states)
         names = Names(theme, states, *_room(box, by_rows))
@@ -47,15 +54,18 @@ class Product(Panel):
 
         hues = [state.color or theme.muted for state in states]
         line = (1, count) if by_rows else (count, 1)
-        self.matrix = self.put(Matrix(square, (count, count), theme=theme, widest=widest))
-        self.before = self.put(Matrix(before, line, theme=theme, widest=widest, hues=hues))
-        self.add(names.beside(self.matrix), names.above(self.matrix))
+        self.before = self.put(Matrix(before, line, theme=theme, widest=widest[1], hues=hues))
+        largest = min(46, self.before.type_size + 8)
+        self.matrix = self.put(
+            Matrix(square, (count, count), theme=theme, widest=widest[0], largest=largest)
+        )
+        self.add(names.beside(self.matrix.box), names.above(self.matrix.box))
         self.add(Label(theme, "× P" if by_rows else "P", corner, size=size, align="right"))
         self._symbols = [
             self.put(Label(theme, "", at, size=size, align="right" if by_rows else "center"))
             for at in spots
         ]
-        self.after = self.put(Matrix(after, line, theme=theme, widest=widest, hues=hues))
+        self.after = self.put(Matrix(after, line, theme=theme, widest=widest[1], hues=hues))
 
     @staticmethod
     def room_for(cast: Cast, box: Box, by_rows: bool) -> list[int]:

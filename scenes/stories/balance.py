@@ -22,7 +22,7 @@ from markovreel.scenes.style.entries import over_one_denominator
 from markovreel.scenes.style.numbers import link_label, probability, quantity
 
 _MOST_TERMS = 8
-_PAIRS_SHOWN = 4
+_PAIRS_SHOWN = 3
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -138,15 +138,15 @@ class BalanceStory(MatrixStory[BalanceOptions]):
         )
         shares = described(cast, states, over_one_denominator(self.pi.numbers)[states])
         yield Beat("solution", self._solution(), 4, reveal=True, shows=f"π is {shares}.")
-        yield Beat(
-            "check", "Probability still moves, but each state gets back just what it sends.", 6
-        )
         if periods := class_periods(self.walk):
-            which = "the chain" if self.shape.irreducible else "a closed class"
             yield Beat(
                 "periodic",
-                f"Stationary is not a limit: {which} has period {periods[0]}, "
-                "so from some starts π(n) never settles.",
+                f"It need not be a limit: with period {periods[0]}, some starts never settle.",
+            )
+        if not self.uniform_works:
+            caption = "Probability still moves, but each state gets back just what it sends."
+            yield Beat(
+                "check", caption if self.examples else "Now each state keeps what it has.", 5.5
             )
         yield Beat(
             "detailed",
@@ -165,7 +165,7 @@ class BalanceStory(MatrixStory[BalanceOptions]):
         if self.reversible and self.examples:
             yield Beat(
                 "implies",
-                "Add up the pairs at a state, and in equals out: detailed balance makes π stationary.",
+                "Sum the pairs at a state and in equals out: detailed balance makes π stationary.",
             )
         if len(self.chain) > 1 and is_symmetric(self.chain):
             only = "the only one" if self.shape.irreducible else "not the only one"

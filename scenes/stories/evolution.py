@@ -9,7 +9,6 @@ import numpy as np
 from markovcore.evolve import distributions, exact_distributions, total_variation
 from markovcore.limits import MAX_STEPS
 from markovcore.longrun import long_run, settling_step
-from markovcore.presets import is_preset
 from markovcore.start import parse_start
 from markovcore.structure import structure
 from markovcore.vector import ROUNDING, Vector
@@ -106,12 +105,12 @@ class EvolutionStory(MatrixStory[EvolutionOptions]):
         return Sum("", terms, "= 1", len(links) > _MOST_TERMS)
 
     def worked(self, step: int) -> dict[int, Sum]:
-        """How π(`step`) comes about, at the states that collect from the most others."""
+        """How π(`step`) comes about, at states that collect from a few others."""
         chain, before, after = self.chain, self.first[step - 1], self.first[step]
         carrying = before.values[chain.sources] > 0
         arriving = np.bincount(chain.targets[carrying], None, len(chain))
         states = [state for state in self.described_states if arriving[state]]
-        states.sort(key=lambda state: -arriving[state])
+        states.sort(key=lambda state: abs(arriving[state] - 3.2))
         held, texts = self.spelled(before.numbers), self.spelled(after.numbers)
         sums = {}
         for state in sorted(states[: _SUMS_IN_STEP if step == 2 else 1]):
@@ -123,7 +122,9 @@ class EvolutionStory(MatrixStory[EvolutionOptions]):
             result = str(texts[state])
             sign = "= " if is_exactly(result, after.numbers[state]) else "≈ "
             closing = f"{result[0]} {result[1:]}" if result[0] in "<>" else sign + result
-            sums[state] = Sum(f"{self.symbol(state)}:", terms, closing, len(links) > _MOST_TERMS)
+            sums[state] = Sum(
+                f"Into {self.symbol(state)}:", terms, closing, len(links) > _MOST_TERMS
+            )
         return sums
 
     def _product(self, share: str, chance: str) -> str:
@@ -181,9 +182,8 @@ class EvolutionStory(MatrixStory[EvolutionOptions]):
 
     def _markov_property(self) -> str:
         source = self.options.chain
-        if isinstance(source, str) and is_preset(source):
-            if sentence := _MEMORYLESS.get(source.partition(":")[0]):
-                return sentence
+        if isinstance(source, str) and (sentence := _MEMORYLESS.get(source.partition(":")[0])):
+            return sentence
         name = self.cast.mention(self.focus)
         return f"Only the present matters: however it got to {name}, this {self.row} applies."
 

@@ -64,7 +64,12 @@ class MatrixStory(Story[Options]):
     def symbol(self, state: int) -> str:
         """A state's name, short enough for a formula."""
         name = self.cast.mention(state)
-        return name if len(name) <= _LONGEST_SYMBOL else f"{name[:7].rstrip()}…{name[-4:].lstrip()}"
+        if len(name) <= _LONGEST_SYMBOL:
+            return name
+        opening = name.split(" ")[0][:_LONGEST_SYMBOL]
+        if sum(other.startswith(opening) for other in self.chain.states) == 1:
+            return opening + "…"
+        return f"{name[:5].rstrip()}…{name[-6:].lstrip()}"
 
     def entry_name(self, source: int, target: int, matrix: str = "P") -> str:
         """P(A, B), or P(B, A) by columns."""

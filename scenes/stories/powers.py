@@ -32,7 +32,8 @@ _MOST_SHOWN = 40
 _MOST_EXACT, _LAST_EXACT_POWER = 12, 12
 _MOST_ROUTES = 6
 _ROUNDS = 4
-_LEAST_POWER = 8
+_LEAST_POWER, _LAST_WITH_ZEROS = 12, 6
+_MOST_PLOTTED = 300
 _SMALL_CHAIN = 300
 _SETTLED = 2e-4
 _TINIEST = 1e-300
@@ -84,7 +85,7 @@ class PowersStory(MatrixStory[PowersOptions]):
         self.states = self.cast.featured(_MOST_SHOWN)
         """Those whose rows are computed."""
         self.period = math.lcm(*class_periods(walk))
-        self.stride = max(self.period, 1) if self.period > 1 else stride_for(walk, point_mass(n, 0))
+        self.stride = self.period if self.period > 1 else stride_for(walk, point_mass(n, 0))
         self.last = max(options.steps or self._enough_steps(), self.positive or 0)
         self.spread = None
         if self.positive and n > 1:
@@ -127,6 +128,13 @@ class PowersStory(MatrixStory[PowersOptions]):
             shown |= {self.positive * k for k in range(1, _ROUNDS + 1)}
         rows = power_rows(self.walk, self.states, sorted(shown))[..., self.states]
         return dict(zip(sorted(shown), rows, strict=True))
+
+    def chances(self, starts: list[int]) -> tuple[list[int], Floats]:
+        """Powers from 1 to the last, and for each the chance of `target` from these starts."""
+        # Skipping whole periods and one step keeps every phase in the picture.
+        gap = 1 + self.stride * math.ceil((self.last // _MOST_PLOTTED) / self.stride)
+        powers = [*range(1, self.last, gap), self.last]
+        return powers, power_rows(self.walk, starts, powers)[..., self.target]
 
     @cached_property
     def _exact_powers(self) -> list[Numbers]:
@@ -202,9 +210,9 @@ class PowersStory(MatrixStory[PowersOptions]):
             2,
             shows=f"{self.route_sum()}. {self._power_described(2)}",
         )
-        if positive and positive > 2:
+        if (filled := positive or min(_LAST_WITH_ZEROS, self.last - 1)) > 2:
             caption = "Pⁿ holds the chances for n steps. A zero means no route of that length."
-            yield Beat("zeros", caption, 5.5, positive, "Do the zeros vanish?", key_at=0.4)
+            yield Beat("zeros", caption, 5.5, filled, "Do the zeros vanish?", key_at=0.4)
         yield Beat(
             "positive",
             self._positive(),
@@ -228,7 +236,8 @@ class PowersStory(MatrixStory[PowersOptions]):
         if self.positive == 1:
             return "P itself has no zero, and nor has any power: the chain is regular."
         if self.positive:
-            return f"{power_name(self.positive)} is the first power with no zero, so the chain is regular."
+            name = power_name(self.positive)
+            return f"{name} is the first power with no zero, so the chain is regular."
         if self.shape.irreducible:
             return (
                 f"Every power has zeros, as the chain has period {self.period}. It is not regular."
@@ -253,15 +262,15 @@ class PowersStory(MatrixStory[PowersOptions]):
                 f"and its {row}s stay different."
             )
         if closed > 1:
-            return f"Pⁿ has a limit, but its {row}s differ: with {closed:,} closed classes, the start matters."
+            return f"Pⁿ has a limit, but its {row}s differ, as there are {closed:,} closed classes."
         gap = float(np.ptp(power_rows(self.walk, self.states, [self.last])[0], axis=0).max())
         if gap > 0.01:
             return (
                 f"Every {row} tends to the stationary π, but in {power_name(self.last)} "
                 f"some entries still differ by {decimal(gap)}."
             )
-        also = "" if self.positive else "Even so, "
-        return f"{also}{'every' if also else 'Every'} {row} tends to the stationary distribution π. The start is forgotten."
+        every = "Every" if self.positive else "Despite the zeros, every"
+        return f"{every} {row} tends to the stationary π. The start is forgotten."
 
     def conclusion(self) -> Sum:
         if self.period > 1:
@@ -284,7 +293,7 @@ class PowersStory(MatrixStory[PowersOptions]):
         )
         yield Beat(
             "average",
-            f"{averaged} averages y, with weight at least δ on both its largest and its least entry.",
+            f"{averaged} averages y, giving weight δ or more to both its max and its min.",
         )
         spreads, bounds = (
             ", ".join(map(probability, row.tolist()))
@@ -305,7 +314,7 @@ class PowersStory(MatrixStory[PowersOptions]):
     def tables(self) -> Iterator[Table]:
         names = [self.chain.states[state] for state in self.states]
         rows = (
-            [power, name, *row]
+            (power, name, *row)
             for power, matrix in self.powers.items()
             for name, row in zip(names, matrix.tolist(), strict=True)
         )

@@ -12,7 +12,8 @@ from markovreel.scenes.mobjects.bars import Bars
 from markovreel.scenes.mobjects.diagram import Diagram
 from markovreel.scenes.mobjects.flow import Moves, Parcels, Streams
 from markovreel.scenes.mobjects.ink import Label, Part
-from markovreel.scenes.mobjects.matrix import Matrix, Names, Outline, headings
+from markovreel.scenes.mobjects.matrix import Matrix, Outline
+from markovreel.scenes.mobjects.matrix_names import Names, headings
 from markovreel.scenes.mobjects.sum_line import SumLine
 from markovreel.scenes.stories.balance import BalanceStory
 from markovreel.scenes.stories.matrices import Sum
@@ -28,7 +29,7 @@ _PAIR_BEATS = "detailed", "pairs", "verdict", "implies"
 class BalanceView(MatrixView[BalanceStory]):
     def build(self, box: Box) -> None:
         story, cast, chain = self.story, self.story.cast, self.story.chain
-        stage, side = box.split(0.47, 0.53, gap=56 if self.wide else 32)
+        stage, side = box.columns(0.47, 0.53, gap=56) if self.wide else box.rows(0.42, 0.58, gap=24)
         self.diagram = Diagram(cast, stage, placement=cast.placement, node_scale=1.2)
         self.streams, self.parcels = Streams(self.diagram), Parcels(self.diagram)
         self.add(self.streams, self.diagram, self.parcels)
@@ -41,7 +42,7 @@ class BalanceView(MatrixView[BalanceStory]):
         self._filled: float | None = None
 
     def _build_ledger(self, box: Box) -> None:
-        story, cast = self.story, self.story.cast
+        cast = self.story.cast
         box, note, self.listed = self._excerpt(box, min(10, Bars.room_for(box) - 1))
         numbers = [np.stack([flows.inflow, flows.outflow]) for flows in self.both]
         self.totals = np.array([pair[:, self.listed] for pair in numbers], float)
@@ -87,20 +88,19 @@ class BalanceView(MatrixView[BalanceStory]):
     def _build_tables(self, box: Box) -> None:
         story, cast, theme = self.story, self.story.cast, self.theme
         working, body = box.inset(top=HEADING + 6).cut_bottom(60, gap=20)
-        body, note, self.states = self._excerpt(
-            body, len(Names.room_for(cast, body.inset(bottom=36)))
-        )
+        body, note, self.states = self._excerpt(body, self._room_in(body))
         names = Names(theme, headings(cast, self.states), body)
         self.entries = [self.oriented(table) for table in entries_of(story.chain, self.states)]
         self.carried = [self.oriented(table) for table in self._carried(story.flows)]
         widest = max([*self.entries[1].flat, *self.carried[1].flat], key=len)
         self.matrix = Matrix(names.grid, self.entries[0].shape, theme=theme, widest=widest)
         self.tables = self.put(
-            Part(self.matrix, names.beside(self.matrix), names.above(self.matrix))
+            Part(self.matrix, names.beside(self.matrix.box), names.above(self.matrix.box))
         )
+        above = Box(box.left, box.bottom, box.right, names.box.top + HEADING + 6)
         self.headings = {
-            "P": heading(theme, "The transition matrix P", box),
-            "flows": heading(theme, f"Flow from {story.row} to {story.column}", box),
+            "P": heading(theme, "The transition matrix P", above),
+            "flows": heading(theme, f"Flow from {story.row} to {story.column}", above),
         }
         self.pair_outline = Outline(theme.accent)
         self.tables.add(note, *self.headings.values(), self.pair_outline)
@@ -112,7 +112,7 @@ class BalanceView(MatrixView[BalanceStory]):
             links = np.flatnonzero(judged & (story.matched == holds))
             ends = zip(chain.sources[links].tolist(), chain.targets[links].tolist(), strict=True)
             boxes = [cell for pair in ends for cell in self.cells(self.matrix, *pair)]
-            self.verdicts.put(Outline(color)).surround(*(cell.inset(2) for cell in boxes))
+            self.verdicts.put(Outline(color)).enclose(*boxes)
 
         sign, pairs = ("=", "all") if story.reversible else ("≠", "some")
         lines = {
@@ -126,6 +126,11 @@ class BalanceView(MatrixView[BalanceStory]):
         self.comparisons = [
             self.put(SumLine(cast, working, story.comparison(k))) for k in story.examples
         ]
+
+    def _room_in(self, box: Box) -> int:
+        cast = self.story.cast
+        whole = len(Names.room_for(cast, box)) == len(cast)
+        return len(cast if whole else Names.room_for(cast, box.inset(bottom=36)))
 
     def _carried(self, flows: LinkFlows) -> tuple[np.ndarray, Texts]:
         chain, states = self.story.chain, self.states
@@ -144,7 +149,8 @@ class BalanceView(MatrixView[BalanceStory]):
         solved = has_begun(now, "solution")
         self._draw_flow(now, solved)
         lit = self._draw_ledger(now) | self._draw_equations(now) | self._draw_tables(now)
-        self.diagram.highlight(lit)
+        color = self.pair_outline.ink if now.reached("pairs") else self.theme.accent
+        self.diagram.highlight(lit, self.streams.legible(color))
 
     def _draw_flow(self, now: Moment, solved: bool) -> None:
         moves = self.moves[solved]
@@ -169,7 +175,7 @@ class BalanceView(MatrixView[BalanceStory]):
 
     def _draw_ledger(self, now: Moment) -> dict[int, float]:
         story, solved = self.story, now.reached("check")
-        self.ledger.show(in_turn(now, ["flow", "guess"]) + in_turn(now, ["check", "periodic"]))
+        self.ledger.show(in_turn(now, ["flow", "guess"]) + in_turn(now, ["check"]))
         arriving, leaving = self.totals[int(solved)]
         key, delay = ("check", 0.8) if solved else ("flow", 1.2)
         arrived = now.ease(key, delay + 0.6 * _TRAVEL, 0.8)
@@ -182,7 +188,7 @@ class BalanceView(MatrixView[BalanceStory]):
 
     def _draw_equations(self, now: Moment) -> dict[int, float]:
         equations = self.equations
-        self.system.show(in_turn(now, ["equations", "solution"]))
+        self.system.show(in_turn(now, ["equations", "solution", "periodic"]))
         states = list(equations.lines)
         reached = now.progress("equations") / 0.8 * len(states)
         equations.write_to(reached).answers.show(now.ease("solution", 0.4))
@@ -216,7 +222,8 @@ class BalanceView(MatrixView[BalanceStory]):
         if not strength:
             return {}
         link = story.examples[turn]
-        self.pair_outline.surround(*self._pair_cells(link))
+        self.pair_outline.paint(self.theme.good if story.matched[link] else self.theme.bad)
+        self.pair_outline.enclose(*self._pair_cells(link))
         return dict.fromkeys({link, int(self.reverse[link])} - {-1}, strength)
 
 

@@ -7,7 +7,8 @@ from markovreel.scenes.layout.box import Box
 from markovreel.scenes.mobjects.diagram import Diagram
 from markovreel.scenes.mobjects.flow import Moves, Parcels, Streams
 from markovreel.scenes.mobjects.ink import Label
-from markovreel.scenes.mobjects.matrix import Outline, headings
+from markovreel.scenes.mobjects.matrix import Outline
+from markovreel.scenes.mobjects.matrix_names import headings
 from markovreel.scenes.mobjects.product import Product
 from markovreel.scenes.mobjects.sum_line import SumLine
 from markovreel.scenes.stories.evolution import EvolutionStory
@@ -27,12 +28,18 @@ _MOST_LIT = 40
 class EvolutionView(MatrixView[EvolutionStory]):
     def build(self, box: Box) -> None:
         story, cast = self.story, self.story.cast
-        if self.wide:
+        self.worked = [story.worked(step) for step in range(1, story.slow_steps + 1)]
+        longest = max(
+            (SumLine.length_of(cast, s) for sums in self.worked for s in sums.values()), default=0
+        )
+        if self.wide and 32 * longest < 0.5 * box.width:
             stage, side = box.columns(0.47, 0.53, gap=56)
             working, side = side.cut_bottom(_WORKING_HEIGHT, gap=20)
         else:
             working, rest = box.cut_bottom(_WORKING_HEIGHT, gap=20)
-            stage, side = rest.split(0.45, 0.55, gap=32)
+            # By columns the product is wide, so a square frame stacks it under the diagram.
+            divide = rest.split if self.wide or story.by_rows else rest.rows
+            stage, side = divide(0.45, 0.55, gap=56 if self.wide else 32)
         self.diagram = Diagram(cast, stage, placement=cast.placement, node_scale=1.2)
         self.streams, self.parcels = Streams(self.diagram), Parcels(self.diagram)
         self.add(self.streams, self.diagram, self.parcels)
@@ -57,8 +64,9 @@ class EvolutionView(MatrixView[EvolutionStory]):
             [(v.values[self.states], story.spelled(v.numbers)[self.states]) for v in pair]
             for pair in story.moves
         ]
-        texts = [*self.entries[1].flat, *(t for pair in self.vectors for _, ts in pair for t in ts)]
-        names, widest = headings(cast, self.states), max(texts, key=len)
+        shares = (text for pair in self.vectors for _, texts in pair for text in texts)
+        widest = max(self.entries[1].flat, key=len), max(shares, key=len)
+        names = headings(cast, self.states)
         self.product = self.put(Product(self.theme, box, names, story.by_rows, widest))
         self.outline = self.put(Outline(self.theme.accent))
         self.add(self.note)
@@ -86,13 +94,10 @@ class EvolutionView(MatrixView[EvolutionStory]):
         }
         self.lines = {key: self.put(SumLine(story.cast, box, s)) for key, s in lines.items()}
         self.sums = [
-            {
-                state: self.put(SumLine(story.cast, box, s))
-                for state, s in story.worked(step).items()
-            }
-            for step in range(1, story.slow_steps + 1)
+            {state: self.put(SumLine(story.cast, box, line)) for state, line in sums.items()}
+            for sums in self.worked
         ]
-        heaviest = np.argsort(-chain.probabilities, kind="stable")
+        heaviest = np.lexsort((-chain.probabilities, chain.sources == chain.targets))
         examples = {story.focus, *(state for sums in self.sums for state in sums)}
         self.ways_in = {s: heaviest[chain.targets[heaviest] == s][:_MOST_LIT] for s in examples}
         self.ways_out = chain.links_from(story.focus)[:_MOST_LIT]
@@ -124,7 +129,7 @@ class EvolutionView(MatrixView[EvolutionStory]):
         key, product, moves = f"step-{step}", self.product, self.moves[step - 1]
         setting_off = 0.4 + _SLIDE * (step > 1)
         travel = now.ease(key, setting_off, _TRAVEL)
-        self.parcels.carry(moves, travel, 1 if self.gauged else moves.heaviest)
+        self.parcels.carry(moves, travel, moves.heaviest)
         self.streams.pour(moves, moves.heaviest)
         self.streams.show(now.ease(key, setting_off) * in_turn(now, [key]))
         left = now.ease("start", 0.3) * (1 - smooth(travel / 0.3))
@@ -156,7 +161,7 @@ class EvolutionView(MatrixView[EvolutionStory]):
         product.after.set_values(*after).show(1)
         product.hand_on(0).name_steps(now.step, 1)
         self.status.write(f"n = {now.step:,}").show(1)
-        self.parcels.carry(moves, now.glide, 1 if self.gauged else moves.heaviest)
+        self.parcels.carry(moves, now.glide, moves.heaviest)
         last = self.moves[-1]
         self.streams.pour(last, last.heaviest).show(now.ease("outcome", 0.3))
         self._fill(now, (now.before, 1 - now.glide), (now.after, now.glide))
@@ -194,8 +199,8 @@ class EvolutionView(MatrixView[EvolutionStory]):
                     boxes += [product.before.cells(), product.entry_of_result(place)]
                 held = story.first[step - 1].values[story.chain.sources[self.ways_in[state]]]
                 lit = dict.fromkeys(self.ways_in[state][held > 0].tolist(), shown)
-        self.diagram.highlight(lit)
-        self.outline.surround(*boxes).show(strength)
+        self.diagram.highlight(lit, self.streams.legible(self.theme.accent))
+        self.outline.enclose(*boxes).show(strength)
 
 
 class EvolutionScene(StoryScene):

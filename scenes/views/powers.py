@@ -6,8 +6,9 @@ from markovreel.scenes.frames.adapter import StoryScene
 from markovreel.scenes.layout.box import Box
 from markovreel.scenes.layout.scale import Scale, round_up, tick_label
 from markovreel.scenes.mobjects.diagram import Diagram
-from markovreel.scenes.mobjects.ink import Label, Part
-from markovreel.scenes.mobjects.matrix import Key, Matrix, Names, Outline, headings
+from markovreel.scenes.mobjects.ink import Label
+from markovreel.scenes.mobjects.matrix import Key, Matrix, Outline
+from markovreel.scenes.mobjects.matrix_names import Names, headings
 from markovreel.scenes.mobjects.spread import SpreadChart
 from markovreel.scenes.mobjects.sum_line import SumLine
 from markovreel.scenes.mobjects.traces import Traces
@@ -53,7 +54,7 @@ class PowersView(MatrixView[PowersStory]):
 
     def _build_matrix(self, box: Box) -> None:
         story, cast, theme = self.story, self.story.cast, self.theme
-        header, box = box.cut_top(56, gap=6)
+        box = box.inset(top=62)
         self.states, self.note = story.states, Label(theme)
         if len(self.states) < len(cast):
             self.note, box = self.excerpt_note(box)
@@ -72,13 +73,16 @@ class PowersView(MatrixView[PowersStory]):
         )
         shape = len(self.states), len(self.states)
         self.matrix = self.put(Matrix(names.grid, shape, theme=theme, widest=widest))
-        self.add(names.beside(self.matrix), names.above(self.matrix), self.note)
+        self.add(names.beside(self.matrix.box), names.above(self.matrix.box), self.note)
         y = names.box.top + 36
         self.symbol = self.put(
             Label(theme, "", (names.box.left, y), size=46, align="left", bold=True)
         )
         self.key = None
-        if not names.numbered:
+        if names.numbered and names.box.width > 640:
+            hint, at = f"from {story.row} to {story.column}", (names.box.right, y)
+            self.add(Label(theme, hint, at, size=26, color=theme.muted, align="right"))
+        elif not names.numbered:
             self.key = self.put(Key(theme, self.matrix, Box(names.box.left + 230, y, box.right, y)))
         self.outline = self.put(Outline(theme.accent))
         self.least = []
@@ -91,9 +95,7 @@ class PowersView(MatrixView[PowersStory]):
     def _build_traces(self, box: Box) -> None:
         story, cast = self.story, self.story.cast
         starts = cast.featured(Traces.room_for(box))
-        steps = story.timeline.steps[1:]
-        places, column = np.searchsorted(self.states, starts), self.states.index(story.target)
-        chances = np.array([story.powers[step][places, column] for step in steps.tolist()])
+        steps, chances = story.chances(starts)
         self.traces = Traces(
             box,
             steps,
@@ -107,7 +109,7 @@ class PowersView(MatrixView[PowersStory]):
             x=Scale(0, story.last, whole=True),
             title=f"Chance of being at {story.symbol(story.target)}",
         )
-        self.chances = self.put(Part(self.traces))
+        self.add(self.traces)
 
     def draw(self, now: Moment) -> None:
         story = self.story
@@ -128,7 +130,7 @@ class PowersView(MatrixView[PowersStory]):
 
         self.diagram.reveal(now.ease("question", 0.4, 1.8))
         self.diagram.show(1 - now.ease("long-run", 0, 0.3))
-        self.chances.show(in_turn(now, ["long-run", "limit"]))
+        self.traces.show(in_turn(now, ["long-run", "limit"]))
         self.traces.grow_to(max(1, now.position))
         spans = {"question": ["question", "dead-ends"], "n-step": ["zeros", "positive", "long-run"]}
         for key, line in self.lines.items():
@@ -161,7 +163,7 @@ class PowersView(MatrixView[PowersStory]):
             strength = in_turn(now, ["long-run", "limit"]) + in_turn(now, ["average", "shrink"])
             boxes = self.cells(self.matrix, None, story.target)
         self.diagram.highlight(lit)
-        self.outline.surround(*boxes).show(strength)
+        self.outline.enclose(*boxes).show(strength)
 
 
 class PowersScene(StoryScene):
