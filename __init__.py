@@ -7,15 +7,17 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from markovcore.errors import InputError
     from markovreel.scenes.errors import RenderError
+    from markovreel.scenes.lecture.build import LectureFiles, render_lecture
     from markovreel.scenes.render import Clip, render
 
-__all__ = ["Clip", "InputError", "RenderError", "render"]
+__all__ = ["Clip", "InputError", "LectureFiles", "RenderError", "render", "render_lecture"]
 
 
 def __getattr__(name: str) -> Any:
     # Loaded on first use, so that the command line starts at once.
     if name in __all__:
-        return getattr(import_module("markovreel.scenes.render"), name)
+        module = "lecture.build" if "lecture" in name.lower() else "render"
+        return getattr(import_module(f"markovreel.scenes.{module}"), name)
     raise AttributeError(f"module 'markovreel' has no attribute '{name}'")
 
 

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
+from importlib import import_module
 from typing import Any
 
 import typer
@@ -17,7 +18,7 @@ from markovreel.scenes.errors import RenderError
 from markovreel.scenes.registry import SCENES, Entry
 
 _HELP = "Turn a Markov chain into a captioned lecture video."
-_GROUP_ORDER = ("Scene", "Output", "Look", "Reading the chain")
+_GROUP_ORDER = ("Scene", "Output", "Look", "Narration", "Reading the chain")
 
 
 @dataclass(frozen=True)
@@ -85,7 +86,21 @@ def _commands() -> dict[str, _Command]:
     }
     summary = "Print a chain's mathematics: classes, stationary distributions, times, PageRank."
     commands["analyze"] = _Command(summary, "web5 --start A --steps 3", _analyze_options, _analyze)
+    for name, summary, example in (
+        ("lecture", "Render a whole lecture from a TOML file.", "week1.toml -o week1.mp4"),
+        ("cache", "Show or clear the cache of lectures' clips and of speech.", "--clear"),
+    ):
+        options = partial(_from_lectures, "options", f"{name.capitalize()}Command")
+        commands[name] = _Command(summary, example, options, partial(_run_lectures, name))
     return commands
+
+
+def _from_lectures(module: str, name: str) -> Any:
+    return getattr(import_module(f"markovreel.scenes.lecture.{module}"), name)
+
+
+def _run_lectures(command: str, given: dict[str, Any]) -> None:
+    _from_lectures("commands", f"run_{command}")(given)
 
 
 def _signature(options: Any) -> inspect.Signature:
@@ -98,9 +113,12 @@ def _signature(options: Any) -> inspect.Signature:
         default = " ".join(declared.default) if declared.many else declared.default
         shown = "" if default is None or default is False or default == "" else str(default)
         names = {int: "N", float: "NUMBER", Fraction: "NUMBER", str: "TEXT"}
+        choices = "|".join(declared.choices)
+        listed = f" One of {', '.join(declared.choices)}." if len(choices) > 16 else ""
+        metavar = "NAME" if listed else choices or names.get(declared.kind, " ")
         details: dict[str, Any] = {
-            "help": declared.help + (f" Default: {shown}." if shown else ""),
-            "metavar": declared.metavar or "|".join(declared.choices) or names.get(declared.kind),
+            "help": declared.help + listed + (f" Default: {shown}." if shown else ""),
+            "metavar": declared.metavar or metavar,
             "show_default": False,
         }
         if declared.positional:

@@ -11,6 +11,7 @@ import time
 import zlib
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Self
 from zipfile import BadZipFile, ZipFile
@@ -31,6 +32,13 @@ def fingerprint(*parts: object) -> str:
 
 
 def file_fingerprint(path: Path) -> str:
+    status = path.stat()
+    return _digest(path, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+
+
+@lru_cache(maxsize=4096)
+def _digest(path: Path, *stamp: int) -> str:
+    """Many clips may name one large file, which is read again only if `stamp` has changed."""
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 

@@ -25,6 +25,12 @@ def silence(seconds: float | Fraction) -> Samples:
     return np.zeros(round(seconds * SAMPLE_RATE), np.float32)
 
 
+def lay(piece: Samples, track: Samples, seconds: float | Fraction) -> None:
+    """Mix `piece` into `track` from that moment, as far as `track` goes."""
+    room = track[round(seconds * SAMPLE_RATE) :][: len(piece)]
+    room += piece[: len(room)]
+
+
 def open_media(path: Path) -> av.container.InputContainer:
     """A sound or video file itself. Playlists, which name other files, are not opened."""
     formats = "wav,w64,aiff,caf,mp3,aac,flac,ogg,mov,matroska,avi,asf,mpeg,mpegts,gif"
@@ -44,13 +50,13 @@ def read_sound(path: Path) -> Samples:
         if (container.duration or 0) > MAX_SECONDS * av.time_base:
             raise InputError(f"{path} is longer than {MAX_SECONDS // 60} minutes. Split it.")
         try:
-            return _mono(container.decode(audio=0))
+            return mono(container.decode(audio=0))
         except av.FFmpegError as error:
             raise InputError(f"{path} is damaged: {error.strerror}.") from None
 
 
 def resampled(samples: Samples, rate: int) -> Samples:
-    return _mono(_frames(samples, rate))
+    return mono(_frames(samples, rate))
 
 
 def levelled(samples: Samples) -> Samples:
@@ -62,7 +68,7 @@ def levelled(samples: Samples) -> Samples:
     if loudness <= _SILENCE:
         return samples
     louder = samples * np.float32(10 ** ((LOUDNESS - loudness) / 20))
-    return _mono(_filtered(louder, "alimiter", _LIMITER))
+    return mono(_filtered(louder, "alimiter", _LIMITER))
 
 
 def _frames(samples: Samples, rate: int) -> Iterator[av.AudioFrame]:
@@ -72,7 +78,7 @@ def _frames(samples: Samples, rate: int) -> Iterator[av.AudioFrame]:
         yield frame
 
 
-def _mono(frames: Iterable[av.AudioFrame]) -> Samples:
+def mono(frames: Iterable[av.AudioFrame]) -> Samples:
     resampler = av.AudioResampler("flt", "mono", SAMPLE_RATE)
     parts = (part for frame in chain(frames, [None]) for part in resampler.resample(frame))
     return np.concatenate([silence(0), *(part.to_ndarray()[0] for part in parts)])

@@ -8,7 +8,7 @@ from pathlib import Path
 from markovcore.errors import InputError, suggestion
 from markovreel.scenes.files.reel import Audio
 from markovreel.scenes.narration import SAMPLE_RATE
-from markovreel.scenes.narration.sound import Samples, levelled, read_sound, silence
+from markovreel.scenes.narration.sound import Samples, lay, levelled, read_sound, silence
 from markovreel.scenes.narration.voice import Voice
 from markovreel.scenes.options.narration import NarrationOptions
 from markovreel.scenes.stories.timeline import Beat, Timeline
@@ -55,9 +55,7 @@ class Track:
         track = silence(timeline.frame_count / timeline.frame_rate)
         lead = 0 if self.in_one_piece else _BEFORE_SPEECH
         for key, piece in self.pieces.items():
-            start = round((timeline.starts[timeline.indices[key]] + lead) * SAMPLE_RATE)
-            room = track[start : start + len(piece)]
-            room += piece[: len(room)]
+            lay(piece, track, timeline.starts[timeline.indices[key]] + lead)
         return Audio(track, SAMPLE_RATE)
 
 

@@ -2,7 +2,7 @@
 
 import re
 import sys
-from functools import cached_property
+from functools import lru_cache
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -36,10 +36,10 @@ class Voice:
                 f'  "{sys.executable}" -m pip install "markovreel[narration]"'
             ) from None
         self.model = _in_folder(Path(name)) if Path(name).exists() else _published(name)
-        self.settings = Path(f"{self.model}.json")
-        if not self.settings.is_file():
-            raise InputError(f"--voice: put the voice's {self.settings.name} beside {self.model}.")
-        sources = [self.model, self.settings, *sorted(Path(__file__).parent.glob("*.py"))]
+        settings = Path(f"{self.model}.json")
+        if not settings.is_file():
+            raise InputError(f"--voice: put the voice's {settings.name} beside {self.model}.")
+        sources = [self.model, settings, *sorted(Path(__file__).parent.glob("*.py"))]
         self.identity = fingerprint(versions, list(map(file_fingerprint, sources)))
         """Changes with anything that could change the speech."""
 
@@ -56,25 +56,28 @@ class Voice:
     def _synthesized(self, caption: str) -> Samples:
         from markovreel.scenes.narration.speech import spoken
 
-        english = self._piper.config.espeak_voice.startswith("en")
+        piper = _loaded(self.model, self.identity)
+        english = piper.config.espeak_voice.startswith("en")
         # Piper would take text in double brackets for phonemes.
         text = re.sub(r"[][]", " ", spoken(caption) if english else caption)
         parts = []
-        for sentence in self._piper.synthesize(text):
+        for sentence in piper.synthesize(text):
             speech = sound.resampled(sentence.audio_float_array, sentence.sample_rate)
             parts += [sound.silence(_BETWEEN_SENTENCES), speech]
         return sound.levelled(np.concatenate([sound.silence(0), *parts[1:]]))
 
-    @cached_property
-    def _piper(self) -> "PiperVoice":
-        from piper import PiperVoice
 
-        try:
-            return PiperVoice.load(self.model, self.settings)
-        except Exception as error:  # ONNX Runtime's errors share no narrower base.
-            raise InputError(
-                f"--voice: {self.model} is not a Piper voice, or is damaged. Download it again."
-            ) from error
+@lru_cache(maxsize=1)
+def _loaded(model: Path, identity: str) -> "PiperVoice":
+    """Loading takes longer than speaking a caption, so the clips of a lecture share it."""
+    from piper import PiperVoice
+
+    try:
+        return PiperVoice.load(model)
+    except Exception as error:  # ONNX Runtime's errors share no narrower base.
+        raise InputError(
+            f"--voice: {model} is not a Piper voice, or is damaged. Download it again."
+        ) from error
 
 
 def _in_folder(path: Path) -> Path:
