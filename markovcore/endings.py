@@ -14,7 +14,7 @@ import numpy as np
 from markovcore.chain import Bools, Chain, Floats, Ints, frozen
 from markovcore.evolve import distributions
 from markovcore.graph import can_reach
-from markovcore.passage import absorption_probabilities, absorption_times
+from markovcore.passage import absorption_probabilities, absorption_times, hitting_times
 from markovcore.simulate import crowd
 from markovcore.solve import accumulate
 from markovcore.structure import structure
@@ -60,10 +60,18 @@ class Endings:
         """For each ending, its chance from every state."""
         return absorption_probabilities(self.walk)
 
-    @property
+    @cached_property
     def times(self) -> Vector:
-        """From every state, the mean number of steps until any ending."""
-        return absorption_times(self.walk)
+        """From every state, the mean number of steps until it arrives; infinite if it may not."""
+        if self.goal is None:
+            return absorption_times(self.walk)
+        return hitting_times(self.walk, self.groups[self.goal].tolist())
+
+    @cached_property
+    def may_miss(self) -> Bools:
+        """The states from which a walk can stop without arriving."""
+        graph, lost = self.walk.float_graph, np.flatnonzero((self.ending_of >= 0) & ~self.timed)
+        return frozen(can_reach(graph, np.isin(np.arange(graph.size), lost))[: len(self.walk)])
 
     def chances_from(self, start: Vector) -> Vector:
         return Vector.of(np.array([_mean(chances, start) for chances in self.chances]))
@@ -88,7 +96,8 @@ class Endings:
         """Follow a walker from each of `starts` until all have stopped, or a limit is reached."""
         here, stops = np.array(starts), self.ending_of >= 0
         times = np.where(stops[here], 0, np.inf)
-        legs, step, moves = [], 0, 0
+        legs: list[tuple[Ints, Ints]] = []
+        step = moves = 0
         while len(out := np.flatnonzero(np.isinf(times))) and step < most_steps:
             length = min(_STEPS_AT_A_TIME, most_steps - step)
             if legs and moves + length * len(out) > most_moves:

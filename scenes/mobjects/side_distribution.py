@@ -31,8 +31,9 @@ class SideDistribution(Panel):
         self.bars = self.put(Shape(color))
         # Arrowheads say that the axis goes on.
         ends = np.array([plot.point(0, 0), plot.point(0, 1)])
+        tips = ends + np.array([(0, -8), (0, 12)])
         self.add(Shape(theme.line, segments(*ends), width=2))
-        self.add(Shape(theme.line, arrowheads(ends + [(0, -8), (0, 12)], [(0, -1), (0, 1)], 16)))
+        self.add(Shape(theme.line, arrowheads(tips, [(0, -1), (0, 1)], 16)))
         self._feet = self.put(Shape(theme.line, width=2))
         self._ticks = [
             self.put(Label(theme, size=28, color=theme.muted)) for _ in range(_MOST_TICKS + 1)

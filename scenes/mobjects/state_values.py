@@ -44,9 +44,11 @@ class StateValues(Panel):
             self.states = states = cast.featured(min(12, Bars.room_for(chart)))
         if len(states) < len(cast):
             title += f" ({len(states)} of {len(cast):,} states)"
+        # An infinite value has its number but no bar.
+        lengths = np.where(values[states] < _LARGEST, values[states], 0)
         draw = self._columns if upright else self._rows
         names, hues = [cast.name(s) for s in states], [colors(s) for s in states]
-        draw(chart, title, names, values[states].clip(0, _LARGEST), list(map(spell, states)), hues)
+        draw(chart, title, names, lengths, list(map(spell, states)), hues)
 
         room = strip.width - 48
         fitting = (

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from markovcore.chain import Floats
 from markovreel.scenes.layout.box import Box
-from markovreel.scenes.layout.curves import NOTHING, segments
+from markovreel.scenes.layout.curves import segments
 from markovreel.scenes.layout.scale import Scale, tick_label
 from markovreel.scenes.mobjects.axes import HEADING, heading
 from markovreel.scenes.mobjects.ink import Label, Panel, Part, Shape
@@ -17,6 +17,8 @@ from markovreel.scenes.style.colors import Color
 from markovreel.scenes.style.theme import Theme
 
 _SIZE = 28
+_FINEST = 2
+"""A line has at most one corner in this many pixels."""
 _MOST_GAPS = 10
 
 
@@ -53,7 +55,7 @@ class Window:
         return np.asarray((at - low) / (high - low))
 
     def up(self, y: ArrayLike) -> Floats:
-        return (np.asarray(y, float) - self.y.low) / (self.y.high - self.y.low)
+        return np.asarray(np.subtract(y, self.y.low) / (self.y.high - self.y.low))
 
 
 def _share(start: Scale, end: Scale, amount: float) -> float:
@@ -95,9 +97,9 @@ class ZoomingAxes(Panel):
         self._y_ticks = [window.y.ticks(up) for window in windows]
         left = max(theme.width_of(_tick_text(t), _SIZE) for ticks in self._y_ticks for t in ticks)
         widths = [theme.width_of(_tick_text(round(window.x.high)), _SIZE) for window in windows]
-        self.plot = plot = upright.inset(left=left + 18, right=max(right_room, max(widths) / 2 + 6))
+        self.plot = plot = upright.inset(left=left + 22, right=max(right_room, max(widths) / 2 + 6))
         self._x_ticks = [
-            window.x.ticks(min(_MOST_GAPS, int(plot.width / (width + 44))))
+            window.x.ticks(min(_MOST_GAPS, int(plot.width / (width + 50))))
             for window, width in zip(windows, widths, strict=True)
         ]
         self.title = self.put(heading(theme, title, box))
@@ -136,13 +138,17 @@ class ZoomingAxes(Panel):
         self._grid.draw(segments(sides, sides + np.array([plot.width, 0])))
         for labels, ticks, places in (
             (self._x_labels, xs, feet - (0, 29)),
-            (self._y_labels, ys, sides - (16, 0)),
+            (self._y_labels, ys, sides - (20, 0)),
         ):
             for label, tick, place in zip(labels, ticks, places, strict=False):
                 label.write(_tick_text(tick)).place(place)
             for label in labels[len(ticks) :]:
                 label.write("")
         return self
+
+    @property
+    def at_rest(self) -> bool:
+        return self._stage % 1 == 0
 
     def across(self, x: ArrayLike) -> Floats:
         return self.plot.left + self.plot.width * self.window.across(x)
@@ -177,20 +183,23 @@ class Lines(Shape):
         elif step == self._reached:
             return self
         self._reached = step
-        passed = max(0, int(self._steps.searchsorted(step, "right")) - 1)
-        ahead = min(passed + 1, len(self._steps) - 1)
-        start, end = self._corners[passed], self._corners[ahead]
-        amount = np.interp(step, self._steps[[passed, ahead]], (0, 1))
-        self.tips = start + amount * (end - start)
-        growing = segments(start, self.tips)[self._inside[passed]] if amount else NOTHING
-        return self.draw(np.concatenate([self._pieces[: self._counts[passed]], growing]))
+        ahead = min(int(self._steps.searchsorted(step, "right")), len(self._steps) - 1)
+        ends = [max(ahead - 1, 0), ahead]
+        start, end = self._corners[ends]
+        self.tips = start + np.interp(step, self._steps[ends], (0, 1)) * (end - start)
+        passed = self._kept[self._steps[self._kept] < step]
+        corners = np.concatenate([self._corners[passed], self.tips[None]])
+        plot = self._axes.plot.inset(-1)
+        inside = ((corners >= plot.point(0, 0)) & (corners <= plot.point(1, 1))).all(axis=-1)
+        if not self._axes.at_rest:
+            # Whole lines are quicker to stroke. In order of time, though, only the end changes.
+            corners, inside = corners.swapaxes(0, 1), inside.T
+            drawn = inside[:, :-1] & inside[:, 1:]
+            return self.draw(segments(corners[:, :-1][drawn], corners[:, 1:][drawn]))
+        drawn = inside[:-1] & inside[1:]
+        return self.draw(segments(corners[:-1][drawn], corners[1:][drawn]))
 
     def _project(self) -> None:
-        self._window, plot = self._axes.window, self._axes.plot.inset(-1)
-        self._corners = corners = self._axes.to_points(self._steps[:, None], self._values)
-        inside = (corners >= plot.point(0, 0)) & (corners <= plot.point(1, 1))
-        both = inside[:-1].all(axis=-1) & inside[1:].all(axis=-1)
-        self._inside = np.vstack([both, np.zeros(corners.shape[1], bool)])
-        # In order of time, so that growing changes only the end of the shape.
-        self._pieces = segments(corners[:-1][both], corners[1:][both])
-        self._counts = np.append(0, np.cumsum(both.sum(axis=1)))
+        self._window = self._axes.window
+        self._corners = self._axes.to_points(self._steps[:, None], self._values)
+        self._kept = np.unique(self._corners[:, 0, 0] // _FINEST, return_index=True)[1]

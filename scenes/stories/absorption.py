@@ -38,7 +38,7 @@ from markovreel.scenes.style.numbers import quantity
 _SLOW_STEPS = 3
 _MOST_STEPS, _MOST_MOVES = 20_000, 40_000_000
 _STEPS_IF_HOPELESS = 1000
-_MOST_ENDINGS = 4
+_MOST_ENDINGS = 6
 _MOST_BINS = 30
 _LONGEST_STRIDE = 12
 
@@ -144,24 +144,32 @@ class AbsorptionStory(Story[AbsorptionOptions]):
         names = [self.cast.name(state) for state in states[:4]]
         if len(states) == 1 or (len(states) <= 4 and sum(map(len, names)) <= 12):
             return ", ".join(names)
-        return f"{self.cast.mention(states[0])} + {len(states) - 1:,} more"
+        return f"class of {self.cast.mention(states[0])}"
 
     def place(self, ending: int) -> str:
         """An ending, in a sentence."""
         states = self.endings.groups[ending]
-        if self.has_target and ending == self.focus:
+        if self.has_target and ending == self.focus and len(states) > 1:
             return " or ".join(states_listed(self.cast, states, 3).rsplit(" and ", 1))
-        first = self.cast.mention(states[0])
-        return first if len(states) == 1 else f"the class of {first}"
+        return (
+            self._state(states[0])
+            if len(states) == 1
+            else f"the class of {self.cast.mention(states[0])}"
+        )
+
+    def _state(self, state: int) -> str:
+        """A bare number would be lost among the counts and times of a sentence."""
+        name = self.cast.mention(state)
+        return f"state {name}" if name.isdigit() else name
 
     def _equations(self) -> Iterator[tuple[str, FirstStep]]:
         endings, place = self.endings, self.place(self.focus)
         if len(endings.groups) > 1:
             title = f"h(i): chance of {'reaching' if self.has_target else 'ending in'} {place}"
             yield "chances", chance_step(self.cast, endings.chances[self.focus], self.origin, title)
-        if not self.has_target or len(endings.groups) == 1:
+        if not self.has_target or self.question.possible == 1:
             title = f"t(i): mean steps {f'to {place}' if self.has_target else 'until absorbed'}"
-            yield "times", time_step(self.cast, endings.times, self.origin, title)
+            yield "times", time_step(self.cast, endings, self.origin, title)
 
     @cached_property
     def counts(self) -> Ints:
@@ -185,9 +193,16 @@ class AbsorptionStory(Story[AbsorptionOptions]):
 
     @cached_property
     def histograms(self) -> Floats:
-        """At each step shown, the share of all walkers that arrived within each bin."""
+        """By step shown and by row, the share of all walkers that arrived within each bin."""
         edges = np.minimum(self.bin_edges, self.timeline.steps[:, None] + 1)
-        return np.diff(self.arrivals.searchsorted(edges), axis=1) / self.options.walkers
+        rows = np.where(
+            self.endings.timed[self.journeys.last_states], self.row_of[self.ended_in], -1
+        )
+        arrived = [
+            np.sort(self.journeys.times[rows == row]).searchsorted(edges)
+            for row in range(len(self.row_names))
+        ]
+        return np.asarray(np.diff(np.stack(arrived, axis=1)) / self.options.walkers)
 
     @cached_property
     def exact_histogram(self) -> Floats:
@@ -204,7 +219,6 @@ class AbsorptionStory(Story[AbsorptionOptions]):
             5.5,
             min(_SLOW_STEPS, self.steps),
             "The experiment",
-            key_at=0.55,
         )
         if self.steps > _SLOW_STEPS:
             caption = "Now faster. The charts record where each walker stops, and when."
@@ -261,7 +275,7 @@ class AbsorptionStory(Story[AbsorptionOptions]):
     @property
     def _from(self) -> str:
         single = np.count_nonzero(self.start.values) == 1
-        return self.cast.mention(self.origin) if single else "this start"
+        return self._state(self.origin) if single else "this start"
 
     def _question(self) -> str:
         walkers = self.options.walkers
@@ -290,8 +304,8 @@ class AbsorptionStory(Story[AbsorptionOptions]):
         mean = float(self.arrivals.mean())
         took = f"{quantity(round(mean, 1))} step{'s' * (round(mean, 1) != 1)}"
         if self.has_target or len(self.endings.groups) == 1:
-            return f"{who} reached {place}, in {took} on average. Could we have predicted that?"
-        return f"{who} ended in {place}, and the average walk took {took}. Can we predict that?"
+            return f"{who} reached {place}, in {took} on average. Can we predict that?"
+        return f"{who} ended in {place}. Walks took {took} on average. Can we predict that?"
 
     def _conclusion(self) -> str:
         opening, place = f"From {self._from}, a walker", self.place(self.focus)
@@ -310,7 +324,9 @@ class AbsorptionStory(Story[AbsorptionOptions]):
         header = ["step", *self.row_names, "walking"]
         yield Table("walkers", header, np.column_stack([steps, self.counts]).tolist())
         edges = self.bin_edges.tolist()
-        bins = zip(edges, edges[1:], self.histograms[-1], self.exact_histogram, strict=False)
+        bins = zip(
+            edges, edges[1:], self.histograms[-1].sum(axis=0), self.exact_histogram, strict=False
+        )
         yield Table(
             "times",
             ["from step", "to step", "share of walkers", "exact"],

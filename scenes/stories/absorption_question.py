@@ -10,6 +10,7 @@ from markovcore.endings import Endings
 from markovcore.errors import InputError
 from markovcore.graph import can_reach
 from markovcore.longrun import class_shares
+from markovcore.passage import absorption_times
 from markovcore.start import parse_start
 from markovcore.structure import structure
 from markovcore.vector import Vector
@@ -49,7 +50,8 @@ def pose(chain: Chain, target: Sequence[str], start: str | None) -> Question:
             "Choose another target."
         )
     if not passing[given.values > 0].any():
-        slowest = chain.states[int(np.argmax(np.where(passing, endings.times.values, -1)))]
+        times = absorption_times(endings.walk).values
+        slowest = chain.states[int(np.argmax(times))]
         if start is not None:
             raise InputError(
                 f"--start {start}: {_why_not(endings, given)}. Try --start '{slowest}'."

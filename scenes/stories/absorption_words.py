@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 
+from markovcore.endings import Endings
 from markovcore.vector import Vector
 from markovreel.scenes.stories.words import entry
 from markovreel.scenes.style.cast import Cast
@@ -29,17 +30,21 @@ class FirstStep:
 
 def chance_step(cast: Cast, chances: Vector, state: int, title: str) -> FirstStep:
     explanation = (
-        "Look one step ahead: each state’s chance is the weighted mean of the next states’."
+        "Where a walk stops, h is 1 or 0. Elsewhere it is the average of h one step later."
     )
     return FirstStep(title, explanation, chances, entry, _lines(cast, chances, state, "h", entry))
 
 
-def time_step(cast: Cast, times: Vector, state: int, title: str) -> FirstStep:
+def time_step(cast: Cast, endings: Endings, state: int, title: str) -> FirstStep:
     explanation = (
-        "A mean time is one step, plus the weighted mean of the times from the next states."
+        "Where a walk stops, t is 0. Elsewhere it is 1 plus the average of t one step later."
     )
-    lines = _lines(cast, times, state, "t", _time, "1 + ")
-    return FirstStep(title, explanation, times, _time, lines)
+
+    def spell(times: Vector, source: int) -> str:
+        return "∞" if endings.may_miss[source] else _time(times, source)
+
+    lines = _lines(cast, endings.times, state, "t", spell, "1 + ")
+    return FirstStep(title, explanation, endings.times, spell, lines)
 
 
 def mean_time(mean: Vector) -> str:

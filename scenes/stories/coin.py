@@ -34,7 +34,7 @@ _ENOUGH_FOR_A_BELL = 25
 
 @dataclass(frozen=True, kw_only=True)
 class CoinOptions(CommonOptions):
-    p: Fraction = p_option("The mean of one draw: for a coin, its chance of heads.")
+    p: Fraction = p_option("The chance of heads, or the mean of a uniform draw.")  # noqa: RUF009
     steps: int = option(10_000, "How many draws in each run.", minimum=1, maximum=MAX_STEPS)
     draw: Literal["coin", "uniform"] = option(
         "coin", "Toss a coin, or draw a number uniformly between 0 and 2p."

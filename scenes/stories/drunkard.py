@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from math import ceil, floor
+from math import ceil, floor, log
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from markovcore.chain import Ints
 from markovcore.integer_walk import IntegerWalk
 from markovcore.limits import MAX_STEPS
 from markovcore.vector import Vector
+from markovreel.scenes.layout.scale import round_up
 from markovreel.scenes.options.chains import seed_option
 from markovreel.scenes.options.chances import p_option, spelled
 from markovreel.scenes.options.common import CommonOptions
@@ -24,13 +25,14 @@ from markovreel.scenes.style.numbers import percent, probability, quantity
 WALKERS = 12
 _SLOW_STEPS, _NEAR_STEPS = 2, 6
 _PLOTTED = 400
-_NEGLIGIBLE = 1e-4
-"""A bar this share of the longest is far shorter than a pixel."""
+_LARGEST_ZOOM = 20
+_NEGLIGIBLE = 2e-3
+"""A bar this share of the longest is shorter than a pixel."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class DrunkardOptions(CommonOptions):
-    p: Fraction = p_option("The chance that a step is +1 rather than −1.")
+    p: Fraction = p_option("The chance that a step is +1 rather than −1.")  # noqa: RUF009
     steps: int = option(
         400, "How many steps. The walk has no walls, however many.", minimum=1, maximum=MAX_STEPS
     )
@@ -49,9 +51,10 @@ class DrunkardStory(Story[DrunkardOptions]):
         steps = options.steps
         self.near_steps = min(steps, _NEAR_STEPS)
         """These are shown close up, with every probability."""
-        self.plotted: Ints = np.union1d(
-            np.arange(self.near_steps + 1), np.rint(np.linspace(0, steps, _PLOTTED + 1)).astype(int)
-        )
+        self.horizons = _horizons(self.near_steps, steps)
+        """The last step on the chart, each time that it zooms out."""
+        corners = [np.linspace(0, horizon, _PLOTTED + 1) for horizon in self.horizons]
+        self.plotted: Ints = np.unique(np.rint(corners).astype(int))
         self.paths = self.walk.paths(self.plotted, WALKERS, np.random.default_rng(options.seed))
         quarter = steps // 4
         self.compared = [quarter, 4 * quarter] if quarter >= 4 else [steps]
@@ -112,10 +115,10 @@ class DrunkardStory(Story[DrunkardOptions]):
         )
         yield Beat(
             "others",
-            f"{'Step back, and add' if steps > near else 'Add'} {WALKERS - 1} more drunkards. "
-            "There are no walls to stop them.",
-            4,
+            f"Add {WALKERS - 1} more drunkards. There are no walls to stop them.",
+            4.6,
             section="The long run",
+            key_at=0.62,
         )
         if steps > near:
             ends = self.paths[-1]
@@ -132,7 +135,7 @@ class DrunkardStory(Story[DrunkardOptions]):
         if self.is_random:
             yield Beat("spread", self._spread(), 6, section="The spread", reveal=True)
             yield Beat("range", self._range(), 5)
-        yield Beat("return", self._return(), 4, section="Coming back", reveal=True)
+        yield Beat("return", self._return(), 5.5, section="Coming back", reveal=True)
 
     def _long_run(self) -> str:
         drift = self.walk.drift
@@ -162,11 +165,18 @@ class DrunkardStory(Story[DrunkardOptions]):
             chance = "100%"
         elif chance == "100%":
             chance = ">99.9%"
+        opening = f"After {counted(steps, 'step')} it is within 2σ of the mean"
+        if self.recentres:
+            mean = quantity(float(self.walk.drift * steps))
+            return f"{opening}, which is {mean}, with chance {chance}."
         where = f"between {quantity(low)} and {quantity(high)}"
-        return (
-            f"After {counted(steps, 'step')} it is within 2σ of the mean, "
-            f"{where if low < high else 'at ' + quantity(low)}, with chance {chance}."
-        )
+        return f"{opening}, {where if low < high else 'at ' + quantity(low)}, with chance {chance}."
+
+    @cached_property
+    def returns(self) -> Ints:
+        """When the first drunkard is back at 0; nothing if its path is not drawn step by step."""
+        whole = len(self.plotted) == self.options.steps + 1
+        return np.asarray(self.plotted[1:][(self.paths[1:, 0] == 0) & whole])
 
     def _return(self) -> str:
         if self.walk.drift == 0:
@@ -185,3 +195,9 @@ class DrunkardStory(Story[DrunkardOptions]):
         positions, chances = self.walk.distribution(self.options.steps)
         pairs = zip(positions.tolist(), chances.values.tolist(), strict=True)
         yield Table("distribution", ["position", "probability"], (p for p in pairs if p[1]))
+
+
+def _horizons(first: int, last: int) -> list[int]:
+    zooms = ceil(log(last / first) / log(_LARGEST_ZOOM))
+    between = [int(round_up(value)) for value in np.geomspace(first, last, zooms + 1)[1:-1]]
+    return sorted({first, *between, last})

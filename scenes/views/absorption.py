@@ -1,5 +1,7 @@
 """The diagram with its walkers; with it, where and when they stop, and then the equations."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from markovreel.scenes.frames.adapter import StoryScene
@@ -34,7 +36,9 @@ class AbsorptionView(View[AbsorptionStory]):
         if side.width > 2 * side.height:
             where, when = side.columns(0.47, 0.53, gap=64)
         else:
-            where, when = side.cut_top(min(0.45 * side.height, 170 + 60 * len(story.row_names)), 28)
+            rows = len(story.row_names) + 1
+            needed = max(84 + 37 * rows, min(0.42 * side.height, 84 + 70 * rows))
+            where, when = side.cut_top(needed, gap=28)
         self.results = self.put(Part())
         self._build_bars(where)
         self._build_histogram(when)
@@ -59,7 +63,7 @@ class AbsorptionView(View[AbsorptionStory]):
         is_path = bool(np.all(np.abs(chain.sources - chain.targets) <= 1))
         short = max(map(len, chain.states)) <= 8 and len(chain) in _LINE_STATES
         if layout == "line" or (layout == "auto" and is_path and short):
-            return box.rows(0.4, 0.6, gap=24)
+            return box.rows(0.36, 0.64, gap=20)
         if self.wide:
             return box.columns(0.53, 0.47, gap=56)
         return box.rows(0.48, 0.52, gap=24)
@@ -113,16 +117,17 @@ class AbsorptionView(View[AbsorptionStory]):
                 box,
                 story.bin_edges,
                 story.exact_histogram,
-                story.histograms.max(),
+                story.histograms.sum(axis=1).max(),
                 title=f"When they {'arrive' if story.has_target else 'stop'}: share of walkers",
-                color=story.row_colors[0] if story.has_target else self.theme.line,
+                colors=story.row_colors,
             )
         )
-        self.observed_mean = Part()
+        self.observed_mean, seen = Part(), ""
         if len(story.arrivals) and not story.unfinished:
             mean = float(story.arrivals.mean())
             self.observed_mean = self.histogram.mark_mean(mean, f"average {mean:,.1f}")
-        text = f"exact mean: {mean_time(story.mean).replace('about ', '≈ ')}"
+            seen = f" (walkers: {mean:,.1f})"
+        text = f"exact mean {mean_time(story.mean).replace('about ', '≈ ')}{seen}"
         self.exact_mean = self.histogram.mark_mean(float(story.mean.values[0]), text)
 
     def draw(self, now: Moment) -> None:
@@ -133,7 +138,7 @@ class AbsorptionView(View[AbsorptionStory]):
 
         keys = [*self.equations, "conclusion"]
         working = now.ease(keys[0], 0, 0.3) * (1 - now.ease("conclusion", 0.3, 0.4))
-        for key, following in zip(keys, keys[1:], strict=False):
+        for key, following in pairwise(keys):
             self.equations[key].show(now.ease(key, 0.3, 0.4) * (1 - now.ease(following, 0, 0.3)))
         lit = now.ease(keys[0], 0.6) * (1 - now.ease("conclusion", 0, 0.3))
         self.diagram.highlight(dict.fromkeys(story.chain.links_from(story.origin), lit))

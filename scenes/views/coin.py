@@ -7,8 +7,8 @@ from markovreel.scenes.layout.box import Box
 from markovreel.scenes.layout.curves import circles, dashes, polygons, rounded
 from markovreel.scenes.layout.scale import Scale, round_up, spread
 from markovreel.scenes.mobjects.ink import Label, Part, Shape
-from markovreel.scenes.mobjects.zooming_axes import Lines, ZoomingAxes, Window
 from markovreel.scenes.mobjects.tokens import Tokens
+from markovreel.scenes.mobjects.zooming_axes import Lines, Window, ZoomingAxes
 from markovreel.scenes.stories.coin import RUNS, CoinStory
 from markovreel.scenes.stories.timeline import Moment
 from markovreel.scenes.style.typeset import SMALLEST

@@ -1,5 +1,7 @@
 """Paths against time, and beside them the exact distribution on the same vertical axis."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from markovreel.scenes.frames.adapter import StoryScene
@@ -16,13 +18,14 @@ from markovreel.scenes.layout.curves import (
 )
 from markovreel.scenes.layout.scale import Scale, Zoom
 from markovreel.scenes.mobjects.ink import Label, Part, Shape
-from markovreel.scenes.mobjects.zooming_axes import Lines, ZoomingAxes, Window
 from markovreel.scenes.mobjects.side_distribution import SideDistribution
+from markovreel.scenes.mobjects.zooming_axes import Lines, Window, ZoomingAxes
 from markovreel.scenes.stories.drunkard import DrunkardStory
 from markovreel.scenes.stories.timeline import Moment, smooth
 from markovreel.scenes.style.colors import mix
 from markovreel.scenes.views.view import View
 
+_ZOOM_SECONDS = 1.0
 _BELL_POINTS = 81
 _THINNEST_BAR = 5
 _THICKEST_BAR = 44
@@ -38,7 +41,7 @@ class DrunkardView(View[DrunkardStory]):
         self.hue = theme.palette[0]
         self.bands = [axes.under.put(Shape(theme.tint(self.hue, a))) for a in (0.1, 0.2)]
         self.lattice = self.put(self._lattice())
-        faint = mix(theme.background, theme.text, 0.46)
+        faint = mix(theme.background, theme.text, 0.5)
         self.others = self.put(Lines(axes, faint, story.plotted, story.paths[:, 1:], 2))
         self.other_tips = self.put(Shape(theme.muted))
         self.mean = self.put(Shape(theme.text, width=2.5))
@@ -48,6 +51,8 @@ class DrunkardView(View[DrunkardStory]):
         self.drunkard = self.put(Shape(theme.accent))
         self.side = self.put(SideDistribution(theme, side, axes.plot, self.hue, "Distribution"))
         self._prepare_distributions()
+        axes.look(len(story.horizons) - 1)
+        self.home = self.put(self._home())
         axes.look(len(axes.windows) - 1)
         self.measures = [self.put(self._measure(step)) for step in story.compared]
         self.key = self.put(self._key())
@@ -55,24 +60,37 @@ class DrunkardView(View[DrunkardStory]):
 
     def _windows(self) -> list[Window]:
         """Each holds every path and all of the distribution that can be seen."""
-        story, steps = self.story, self.story.options.steps
-        near = story.near_steps
-        reach = Scale(-near - 0.8, near + 0.8, whole=True)
-        windows = [Window(Scale(0, near, whole=True), reach)]
-        tilts = [0.0] * (steps > near) + [float(story.walk.drift)] * story.recentres
-        for tilt in tilts:
-            levels = [story.paths - tilt * story.plotted[:, None]]
-            for step, (positions, _) in zip(story.timeline.steps, story.distributions, strict=True):
-                levels.append(positions[[0, -1]] - tilt * step)
-            sides = np.array([-2, 2]) * story.walk.deviation(steps)
-            levels.append(sides + (float(story.walk.drift) - tilt) * steps)
-            low, high = min(a.min() for a in levels), max(a.max() for a in levels)
-            if tilt or not story.walk.drift:
-                low, high = min(low, -high), max(high, -low)
-            margin = 0.8 + 0.02 * (high - low)
-            heights = Scale(low - margin, high + margin, whole=True)
-            windows.append(Window(Scale(0, steps, whole=True), heights, tilt))
+        story = self.story
+        near, *others = story.horizons
+        windows = [Window(Scale(0, near, whole=True), Scale(-near - 0.8, near + 0.8, whole=True))]
+        windows += [self._window_up_to(horizon, 0) for horizon in others]
+        if story.recentres:
+            windows.append(self._window_up_to(others[-1], float(story.walk.drift)))
         return windows
+
+    def _window_up_to(self, horizon: int, tilt: float) -> Window:
+        story, shown = self.story, self.story.timeline.steps
+        levels = [(story.paths - tilt * story.plotted[:, None])[story.plotted <= horizon]]
+        for tick in range(int(shown.searchsorted(horizon)) + 1):
+            levels.append(story.distributions[tick][0][[0, -1]] - tilt * shown[tick])
+        sides = np.array([-2, 2]) * story.walk.deviation(horizon)
+        levels.append(sides + (float(story.walk.drift) - tilt) * horizon)
+        low, high = min(a.min() for a in levels), max(a.max() for a in levels)
+        if tilt or not story.walk.drift:
+            low, high = min(low, -high), max(high, -low)
+        margin = 0.8 + 0.02 * (high - low)
+        heights = Scale(low - margin, high + margin, whole=True)
+        return Window(Scale(0, horizon, whole=True), heights, tilt)
+
+    def _zooms(self, now: Moment) -> float:
+        """How many times the chart has zoomed out: always before the walkers reach its edge."""
+        line, horizons = self.story.timeline, self.story.horizons
+        zooms = now.ease("others", 3.3, 1.2) * (len(horizons) > 1)
+        arrivals = np.interp(horizons[:-1], line.steps[1:], line.tick_ends).tolist()
+        for last, arrival in pairwise(arrivals):
+            free = max(last, line.starts[line.indices["long-run"]])
+            zooms += smooth(1 + (now.time - arrival) / min(_ZOOM_SECONDS, 0.8 * (arrival - free)))
+        return zooms
 
     def _lattice(self) -> Part:
         """Every path of the first steps."""
@@ -126,6 +144,17 @@ class DrunkardView(View[DrunkardStory]):
             *self._backed(label),
         )
 
+    def _home(self) -> Part:
+        """The level 0, ringed where the first drunkard comes back to it."""
+        axes, theme = self.axes, self.theme
+        level = segments(*axes.to_points([0, self.story.options.steps], 0))
+        rings = circles(axes.to_points(self.story.returns, 0), 7)
+        return Part(
+            Shape(theme.text, level, width=3),
+            Shape(theme.accent, rings),
+            Shape(theme.background, rings, width=2),
+        )
+
     def _key(self) -> Part:
         key, right, height = Part(), self.axes.plot.right, self.axes.title.at[1]
         if self.wide:
@@ -149,34 +178,43 @@ class DrunkardView(View[DrunkardStory]):
 
     def draw(self, now: Moment) -> None:
         story, axes = self.story, self.axes
-        far = now.ease("others", 0.4, 1.8) if len(axes.windows) > 1 else 0.0
-        recentred = now.ease("recentre", 0.4, 2)
-        axes.look(far + recentred).show(now.ease("question"))
+        zooms = self._zooms(now)
+        recentred = now.ease("recentre", 0.4, 1.4) * (1 - now.ease("return", 0.4, 1.2))
+        axes.look(zooms + recentred).show(now.ease("question"))
         axes.title.write("X(n) − mean" if recentred > 0.5 else "Position X(n)")
         axes.title.show(abs(1 - 2 * recentred))
         if self._window != axes.window:
             self._follow_window()
         self.status.write(f"n = {now.step:,}").show(now.ease("question"))
 
-        self.lattice.show(now.ease("question", 0.6) * (1 - now.ease("others", 0, 0.4)))
+        self.lattice.show(now.ease("question", 0.6) * (1 - self._leaving(now)))
         for step, fork in enumerate(self.forks):
             since = now.before + now.blend - step
             appears = smooth((since + 0.1) / 0.1) if step else now.ease("question", 1.6)
             fork.show(appears * smooth((0.9 - since) / 0.1))
         self.path.grow_to(now.position).show(now.ease("question", 1))
-        self.drunkard.draw(circles(self.path.tips, 14 - 5 * far)).show(now.ease("question", 1))
+        self.drunkard.draw(circles(self.path.tips, 13 - 4 * min(zooms, 1))).show(
+            now.ease("question", 1)
+        )
         company = now.ease("others", 0.3, 0.5)
-        self.others.grow_to(now.position).show(company * (1 - 0.35 * now.ease("spread")))
-        self.other_tips.draw(circles(self.others.tips, 5)).show(company)
+        self.others.grow_to(now.position * now.ease("others", 0.4, 2.2))
+        self.others.show(company)
+        self.other_tips.draw(circles(self.others.tips, 9 - 4 * min(zooms, 1))).show(company)
 
         self.mean.show(max(now.ease("long-run", 0, 0.3), now.ease("spread")))
         self.envelope.show(now.ease("spread", 0.2))
         self.bands[1].show(now.ease("spread", 0.2))
         self.bands[0].show(now.ease("range", 0.2))
         self.key.show(now.ease("range", 0.2))
+        moving_on = now.ease("return", 0, 0.3) * story.recentres
         for index, measure in enumerate(self.measures):
-            measure.show(now.ease("spread", 1.6 + 1.2 * index, 0.4))
+            measure.show(now.ease("spread", 1.6 + 1.2 * index, 0.4) * (1 - moving_on))
+        self.home.show(now.ease("return", 1.6 if story.recentres else 0.3))
         self._draw_distribution(now)
+
+    def _leaving(self, now: Moment) -> float:
+        """From 0 to 1 as the close-up ends."""
+        return now.ease("others", 3, 0.3) * (len(self.story.horizons) > 1)
 
     def _draw_distribution(self, now: Moment) -> None:
         story, axes, side = self.story, self.axes, self.side
@@ -184,9 +222,8 @@ class DrunkardView(View[DrunkardStory]):
         pitch = 2 * axes.plot.height / (axes.window.y.high - axes.window.y.low)
         thickness = min(0.7 * pitch, _THICKEST_BAR)
         # Every other position is empty, so in a time-lapse bars would flicker.
-        lapse = now.ease("others", 0, 0.5) if len(axes.windows) > 1 else 0.0
-        rested = smooth(5 * now.progress("long-run") - 4) * (now.position == story.options.steps)
-        rested = max(now.ease("recentre", 2.4), now.ease("spread")) * (rested > 0)
+        lapse = self._leaving(now)
+        rested = now.ease("spread") * (1 - now.ease("return", 0, 0.3) * story.recentres)
         bars = max(1 - lapse, rested * (pitch >= _THINNEST_BAR))
         side.bell.show(lapse * (1 - bars))
         side.bars.show(bars)
@@ -202,7 +239,7 @@ class DrunkardView(View[DrunkardStory]):
                     lengths.append(share * exact.values)
             side.set_bars(np.concatenate(heights), np.concatenate(lengths), thickness)
         # Numbers are those of a whole step, so they give way while the bars change.
-        side.numbers.show((1 - now.ease("others", 0, 0.3)) * smooth(abs(2 * now.glide - 1) * 2 - 1))
+        side.numbers.show((1 - lapse) * smooth(abs(2 * now.glide - 1) * 2 - 1))
         if side.numbers.own_opacity:
             positions, exact = story.distributions[now.nearest]
             side.write(axes.up(positions), exact.values, self.texts[now.step])
