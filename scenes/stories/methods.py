@@ -220,7 +220,7 @@ class MethodsStory(Story[MethodsOptions]):
 
     def _tell_hub(self) -> Iterator[Beat]:
         shape, first = structure(self.given_walk), self.trials[0]
-        name = self.cast.mention(first.start)
+        name = self.voice.named([first.start])
         if len(self.trials) == 1:
             period = class_periods(self.given_walk)[0]
             captions = [
@@ -235,7 +235,7 @@ class MethodsStory(Story[MethodsOptions]):
                     fate = f"the walk only ever sees {self._group(first)}"
             captions = [
                 f"From {name}, {fate}.",
-                f"From {self.cast.mention(self.trials[1].start)} the ranks differ. "
+                f"From {self.voice.named([self.trials[1].start])} the ranks differ. "
                 f"With {len(shape.recurrent):,} closed groups, they depend on the start.",
             ]
         for trial, caption in zip(self.trials, captions, strict=True):

@@ -65,7 +65,7 @@ class Voice:
     def named(self, states: Sequence[int] | Ints) -> str:
         """A bare number would read as an amount, so it gets the noun: "page 6"."""
         names = states_listed(self.cast, states, 3)
-        numbered = self.cast.name(states[0]).isdigit()
+        numbered = all(self.cast.name(state).isdigit() for state in states[:3])
         return f"{self.noun}{'s' * (len(states) > 1)} {names}" if numbered else names
 
     def top(self, leaders: Leaders) -> str:

@@ -51,10 +51,12 @@ class MethodsView(View[MethodsStory]):
         story, theme = self.story, self.theme
         stage, side = box.split(1.08, 1, gap=56 if self.wide else 36)
         placement = self._placement(stage)
-        self.before = self.put(self._without_hub(stage, placement)) if story.has_hub else None
         self.diagram = self._diagram(story.cast, stage, placement)
-        self.walker = Walker(theme, self.diagram)
-        self.network = self.put(Part(self.diagram, self.walker))
+        self.regions = self.put(Part())
+        self.network = self.put(Part(self.diagram))
+        self.walker = self.put(Walker(theme, self.diagram))
+        if story.has_hub:
+            self._build_without_hub(stage, placement)
         self.equations = self.put(Equations(story, stage))
         self.spectrum = None
         if story.eigenvalues is not None:
@@ -96,17 +98,22 @@ class MethodsView(View[MethodsStory]):
         }
         return Placement(positions={**pins, n: (0.0, 0.0)})
 
-    def _without_hub(self, box: Box, placement: Placement) -> Part:
+    def _build_without_hub(self, box: Box, placement: Placement) -> None:
         story, theme, n = self.story, self.theme, len(self.story.given)
-        colors = {state: story.cast.color(state) for state in range(n)}
-        cast = Cast(story.given, theme, story.exact.values[:n], colors=colors)
-        pins = {state: pin for state, pin in placement.positions.items() if state < n}
-        self.plain = self._diagram(cast, box, replace(placement, positions=pins))
+        *others, hub = story.chain.states
+        self.plain, self.spokes = self.diagram, []
+        if self.diagram.drawing.strengths is None:
+            self.spokes = [self.diagram[way] for s in others for way in ((s, hub), (hub, s))]
+        else:
+            # Arrows that are drawn in batches cannot be hidden, so a second diagram stands in.
+            colors = {state: story.cast.color(state) for state in range(n)}
+            cast = Cast(story.given, theme, story.exact.values[:n], colors=colors)
+            pins = {state: pin for state, pin in placement.positions.items() if state < n}
+            self.plain = self.put(self._diagram(cast, box, replace(placement, positions=pins)))
         groups = structure(story.given_walk).recurrent[:_MOST_REGIONS]
         wash = theme.tint(theme.text, 0.09)
-        self.regions = Part(*(Shape(wash, self.plain.region(group.states)) for group in groups))
-        self.explorer = Walker(theme, self.plain)
-        return Part(self.regions, self.plain, self.explorer)
+        self.regions.add(*(Shape(wash, self.plain.region(group.states)) for group in groups))
+        self.explorer = self.put(Walker(theme, self.plain))
 
     def _build_board(self, box: Box) -> None:
         story = self.story
@@ -151,11 +158,8 @@ class MethodsView(View[MethodsStory]):
 
     def draw(self, now: Moment) -> None:
         story = self.story
-        if self.before:
-            self._draw_trials(now, self.before)
-        else:
-            self.diagram.reveal(now.ease("question", 0, 1.8))
-        arrived = now.ease("hub", 0.45, 0.7) if self.before else 1
+        self.diagram.reveal(now.ease("question", 0, 1.8))
+        arrived = now.ease("hub", 0.45, 0.7) if story.has_hub and not self.spokes else 1
         leaving = now.ease("system", 0, 0.4)
         # With no spectrum to show, the network comes back for the eigenvector.
         eigen = now.ease("eigen", 0.4, 0.4) * (1 - now.ease("agree", 0, 0.4))
@@ -164,7 +168,7 @@ class MethodsView(View[MethodsStory]):
         if self.spectrum:
             self.spectrum.show(eigen).one.show(now.ease("eigen", 1.2))
         self.table.show(now.ease("agree", 0.4, 0.4))
-        following = "start-1" if self.before else "walk"
+        following = "start-1" if story.has_hub else "walk"
         self.agenda.show(now.ease("question", 0.8) * (1 - now.ease(following, 0, 0.4)))
         self.progress.show(now.ease("walk", 0.4, 0.4))
 
@@ -174,6 +178,8 @@ class MethodsView(View[MethodsStory]):
         self.walker.show(now.during("walk", "walk-error"))
         self.diagram.highlight(dict.fromkeys(self._inward, now.during("update")))
         self._draw_estimate(now)
+        if story.has_hub:
+            self._draw_trials(now)
         for method in NAMES:
             closing = f"{method}-error" if method in ("walk", "update") else method
             self.methods.outlines[method].show(now.during(method, closing))
@@ -183,7 +189,7 @@ class MethodsView(View[MethodsStory]):
 
     def _draw_estimate(self, now: Moment) -> None:
         """The discs, the lines and the counter follow the walk, and then the update."""
-        story, update = self.story, self.story.approaches["update"]
+        update = self.story.approaches["update"]
         key = "update-error" if now.reached("update-error") else "update"
         stages = self._updates[key]
         place = min(1.0, max(0.0, (now.progress(key) - 0.2) / 0.6)) * (len(stages) - 1)
@@ -194,27 +200,48 @@ class MethodsView(View[MethodsStory]):
         self.chart.grow("walk", now.position, now.reached("walk") and now.step > 0)
         self.chart.grow("update", work, now.reached("update") and work >= update.work[1])
 
-        shares: Floats = story.exact.values * (now.ease("hub", 1.2, 1) if self.before else 0)
-        for beat, estimate in (("walk", now.between(story.fractions)), ("update", updated)):
-            shares = shares + now.ease(beat, 0, 0.5) * (estimate - shares)
-        if now.reached("eigen"):
-            shares = story.approaches["eigen"].estimates[-1]
-        self.diagram.resize(shares / self._largest if self.before or now.reached("walk") else None)
+        self.diagram.resize(self._areas(now, updated))
         if now.reached("update"):
             self.status.write(f"n = {update.steps[high if amount >= 0.5 else low]:,}")
         else:
             self.status.write(f"N = {now.step:,}")
         self.status.show(now.during("walk", "update-error"))
 
-    def _draw_trials(self, now: Moment, before: Part) -> None:
+    def _areas(self, now: Moment, updated: Floats) -> Floats | None:
+        """Each beat's shares take over from those before it."""
         story = self.story
-        before.show(1 - now.ease("hub", 0.1, 0.45))
-        self.plain.reveal(now.ease("question", 0, 1.8))
-        self.regions.show(now.ease("start-1"))
-        shares = np.zeros(len(story.given))
-        for trial in story.trials:
-            shares = shares + now.ease(trial.key, 0.6, 1.6) * (trial.shares.values - shares)
-        self.plain.resize(shares / self._fullest if now.reached("start-1") else None)
+        if not now.reached("start-1" if story.has_hub else "walk"):
+            return None
+        stages = [
+            (now.ease(trial.key, 0.6, 1.6), np.append(trial.shares.values, 0) / self._fullest)
+            for trial in story.trials
+        ]
+        stages += [
+            (amount, shares / self._largest)
+            for amount, shares in (
+                (now.ease("hub", 1.6, 1.3), story.exact.values),
+                (now.ease("walk", 0, 0.5), now.between(story.fractions)),
+                (now.ease("update", 0, 0.5), updated),
+                (now.ease("eigen", 0, 0.1), story.approaches["eigen"].estimates[-1]),
+            )
+        ]
+        areas = np.zeros(len(story.chain))
+        for amount, aim in stages:
+            areas += amount * (aim - areas)
+        return areas
+
+    def _draw_trials(self, now: Moment) -> None:
+        story = self.story
+        staying = 1 - now.ease("hub", 0.1, 0.45)
+        self.regions.show(now.ease("start-1") * staying)
+        if self.spokes:
+            self.diagram[story.chain.states[-1]].show(now.ease("hub", 0.4, 0.5))
+            for number, spoke in enumerate(self.spokes):
+                spoke.show(now.ease("hub", 0.8 + number / len(self.spokes), 0.4))
+        else:
+            areas = self._areas(now, story.exact.values)
+            self.plain.show(staying).reveal(now.ease("question", 0, 1.8))
+            self.plain.resize(None if areas is None or not staying else areas[:-1])
         trial = story.trials[max(0, sum(now.reached(t.key) for t in story.trials) - 1)]
         progress, hops = now.progress(trial.key), len(trial.path) - 1
         place = min(1.0, max(0.0, (progress - 0.12) / 0.76)) * hops
@@ -225,7 +252,7 @@ class MethodsView(View[MethodsStory]):
 
         keys = [*(trial.key for trial in story.trials), "hub"]
         begun = max(1, sum(map(now.reached, keys)))
-        amount = now.ease(keys[begun - 1], 0.8, 1.3)
+        amount = now.ease(keys[begun - 1], 1.6 if now.reached("hub") else 0.8, 1.3)
         self.board.blend(self._standings[begun - 1], self._standings[begun], amount)
         self.board.show(now.ease("start-1", 0.4, 0.4) * (1 - now.ease("walk", 0, 0.4)))
 

@@ -113,19 +113,16 @@ class WorkChart(Axes):
                 ),
             ]
         )
-        half = np.array([label.block.width / 2 + 18, 30])
-        offsets = sorted(
-            ((x, y) for x in np.arange(-6, 7) / 2 for y in range(-6, 7)),
-            key=lambda step: (math.hypot(*(half * step)), -step[1]),
-        )
-        for step in offsets:
-            spot = end + (half + 1) * step
-            box = label.place(spot).box
-            crossed = (np.abs(ink - spot) < half).all(axis=1).any()
-            taken = any(box.inset(-6).overlaps(other) for other in self._taken)
-            if self.plot.inset(bottom=4).contains(box) and not crossed and not taken:
-                break
-        return label
+        half = np.array([label.block.width / 2 + 16, 29])
+        room = self.plot.inset(left=half[0] - 12, right=half[0] - 16, top=8, bottom=20)
+        grid = np.mgrid[room.left : room.right : 10, room.bottom : room.top : 10]
+        spots = grid.reshape(2, -1).T
+        ink = np.unique((ink / 6).round() * 6, axis=0)
+        clashes = (np.abs(spots[:, None] - ink) < half).all(axis=2).any(axis=1)
+        for other in self._taken:
+            reach = half + np.array([other.width, other.height]) / 2 - 8
+            clashes |= (np.abs(spots - other.centre) < reach).all(axis=1)
+        return label.place(spots[np.argmin(np.hypot(*((spots - end) / half).T) + 100 * clashes)])
 
     def grow(self, method: str, work: float, shown: float) -> Self:
         """Draw a method as far as it gets with this much work."""

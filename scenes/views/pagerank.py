@@ -41,9 +41,8 @@ class _Pose:
     status: str
 
 
-def _widening(tallest: Floats) -> list[float]:
-    """A scale for each step. Where ranks grow manyfold, it widens now and then to keep up."""
-    so_far = np.maximum.accumulate(tallest)
+def _widening(so_far: Floats) -> list[float]:
+    """A scale for the largest rank so far. If that grows manyfold, it widens now and then."""
     if so_far[-1] < 3 * _WIDENING * so_far[0]:
         return [float(so_far[-1])] * len(so_far)
     widenings = np.floor(np.log(so_far[-1] / so_far) / np.log(_WIDENING))
@@ -112,14 +111,12 @@ class PagerankView(View[PagerankStory]):
 
     def _build_poses(self) -> None:
         story = self.story
-        tops = _widening(np.array([shot.leaders.values[0] for shot in story.shots]))
+        so_far = np.maximum.accumulate([shot.leaders.values[0] for shot in story.shots])
         self._largest = max(float(shot.drawn.max()) for shot in story.shots)
-        self._steps = [
-            self._pose(shot, story.recipe, step, self._largest if story.whole else top, top)
-            for shot, step, top in zip(
-                story.shots, story.timeline.steps.tolist(), tops, strict=True
-            )
-        ]
+        # The top pages of a large graph grow so much that their discs are relative to the leader's.
+        fulls = np.full(len(so_far), self._largest) if story.whole else so_far
+        stages = zip(story.shots, story.timeline.steps, fulls, _widening(so_far), strict=True)
+        self._steps = [self._pose(shot, story.recipe, *rest) for shot, *rest in stages]
         self._before: dict[str, _Pose] = {}
         if attempts := story.attempts:
             for key, values, title, spell, rule in (

@@ -44,7 +44,10 @@ class RankGraph(Part):
             diagram[cast.name(chain.sources[link]), cast.name(chain.targets[link])].label
             for link in diagram.drawing.probabilities
         ]
-        self._in_parcels = story.whole and len(chain.targets) <= _MOST_PARCELS
+        centres = diagram.drawing.nodes.centres
+        # Parcels would run over names that stand beside their nodes.
+        named_inside = all(tag.at == centres[s] for s, tag in diagram.drawing.names.items())
+        self._in_parcels = story.whole and named_inside and len(chain.targets) <= _MOST_PARCELS
         self._ranks = ranks = np.array([shot.drawn for shot in story.shots])
         self._build_marks()
         self.pool = self.leak = None

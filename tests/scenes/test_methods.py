@@ -118,7 +118,8 @@ def test_the_picture_shows_what_was_computed():
     view = view_of("methods")
     story, chart = view.story, view.chart
     seek(view, "start-1")
-    assert (view.plain.visibility, view.diagram.visibility) == (1, 0)
+    hub = [view.diagram["Prof"], view.diagram["Prof", "A"], view.diagram["K", "Prof"]]
+    assert [part.visibility for part in (view.diagram["A", "B"], *hub)] == [1, 0, 0, 0]
     assert [cell.text for cell in view.board.cells[0][:5]] == [
         "0.375",
         *["0.250"] * 2,
@@ -127,7 +128,7 @@ def test_the_picture_shows_what_was_computed():
     ]
 
     seek(view, "walk")
-    assert (view.plain.visibility, view.diagram.visibility) == (0, 1)
+    assert [part.visibility for part in hub] == [1, 1, 1]
     assert view.walker.position == pytest.approx(view.diagram.centres[story.path.states[5]])
 
     seek(view, "agree")

@@ -294,6 +294,13 @@ def test_parcels_and_grains_are_in_proportion_to_the_flow():
     assert np.linalg.norm(graph.current.centres[:, None] - routes, axis=2).min(axis=1).max() < 10
 
 
+@pytest.mark.parametrize(("chain", "period"), [("periodic3", 2), ("tree-trap:7", 2)])
+def test_the_time_lapse_does_not_hide_a_period(chain, period):
+    jumps = np.diff(story_of(chain, damping=1).timeline.steps)
+    assert jumps.max() > period
+    assert (jumps % period == 1).all()
+
+
 def test_the_current_dries_up_as_the_mass_drains():
     grains = view_of("pagerank", chain="tree-tail:2", damping=1, dead_ends="leak").graph.current
     assert (grains.links[0] >= 0).mean() == pytest.approx(16 / 17, abs=0.02)
