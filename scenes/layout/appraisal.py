@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from markovcore.structure import members_by_label
+from markovcore.graph import members_by_label
 from markovreel.scenes.layout.box import Box
 from markovreel.scenes.layout.plane import Spots, compass, extent, middle
 from markovreel.scenes.layout.seating import crossing, grazing
 from markovreel.scenes.layout.skeleton import Skeleton
+from markovreel.scenes.layout.springs import spacing
 
 _DIRECTIONS = compass(24)
 
@@ -51,5 +52,5 @@ def _mingling(skeleton: Skeleton, spots: Spots) -> int:
     members = members_by_label(skeleton.classes)
     near = np.array([along[states].min(axis=0) for states in members])
     far = np.array([along[states].max(axis=0) for states in members])
-    margin = 0.1 * abs(extent(spots))
+    margin = 0.7 * np.median(spacing(spots))
     return int(np.triu((near[:, None] - far).max(axis=-1) < margin, 1).sum())

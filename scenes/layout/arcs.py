@@ -32,7 +32,8 @@ class Arcs:
     @staticmethod
     def merged(first: Bools, these: "Arcs", those: "Arcs") -> "Arcs":
         """One of `these` wherever `first` is true, and one of `those` everywhere else."""
-        blank = Arcs(*np.zeros((2, len(first)), complex), np.zeros(len(first)))
+        nowhere = np.zeros(len(first), complex)
+        blank = Arcs(nowhere, nowhere, np.zeros(len(first)))
         return blank.replaced(first, these).replaced(~first, those)
 
     def __len__(self) -> int:

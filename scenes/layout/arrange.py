@@ -15,6 +15,7 @@ from markovreel.scenes.layout.routing import RoadStyle, road_styles
 from markovreel.scenes.layout.sizes import Sizes, ladder
 
 _MOST_LABELLED, _MOST_ROUTED = 50, 76
+_AREA_PER_LABEL = 8500
 # Work is counted in links routed and never in seconds, so that every machine draws the same.
 _WORK_TO_IMPROVE, _WORK_TO_SUCCEED = 500, 2400
 _WORK_TO_START = 50
@@ -42,7 +43,8 @@ def arrange(brief: Brief) -> Drawing:
     rungs = ladder(brief)
     prospects = sorted((_prospect(option, rungs) for option in options), key=lambda p: p.promise)
     drawing = None
-    if brief.probabilities and links <= _MOST_LABELLED:
+    room_for = brief.box.width * brief.box.height / _AREA_PER_LABEL
+    if brief.probabilities and links <= min(_MOST_LABELLED, room_for):
         drawing = _best(brief, prospects, labelled=True)
     if drawing is None and links <= _MOST_ROUTED:
         drawing = _best(brief, prospects, labelled=False)

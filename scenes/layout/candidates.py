@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from markovcore.chain import Ints
-from markovcore.structure import members_by_label
+from markovcore.graph import members_by_label
 from markovreel.scenes.layout import layers, patterns
 from markovreel.scenes.layout.box import Box
 from markovreel.scenes.layout.brief import MOST_COMPARED, Brief
@@ -94,7 +94,7 @@ def _by_structure(brief: Brief) -> Iterator[Candidate]:
         for maker in (_rings, _wheels, _grids, _layered, _grouped):
             yield from maker(brief)
         if count <= 7:
-            yield from (replace(c, handicap=c.handicap + 0.5) for c in _lines(brief))
+            yield from (replace(c, handicap=c.handicap + 2.4) for c in _lines(brief))
         if count > 6:
             yield from _sprung(brief)
     else:
@@ -120,9 +120,9 @@ def _large(brief: Brief) -> Iterator[Candidate]:
 def _lines(brief: Brief) -> Iterator[Candidate]:
     count, order = len(brief.chain), brief.skeleton.order
     if count <= MOST_COMPARED:
-        line = Candidate(patterns.in_order(patterns.grid(count, count), order), -1.0, give=1)
+        line = Candidate(patterns.in_order(patterns.grid(count, count), order), -2.8, give=1)
         yield line
-        yield line.transposed(1.2)
+        yield line.transposed(3.0)
     if count < 3 or (brief.placement.layout == "line" and count <= 5):
         return
     if count <= 16:
@@ -243,7 +243,7 @@ def _sprung(brief: Brief) -> Iterator[Candidate]:
     if skeleton.size < 3:
         yield from _lines(brief)
         return
-    seeds = range(1, 5 if skeleton.size <= MOST_COMPARED else 2)
+    seeds = range(1, 1 + (4 if skeleton.size <= _MOST_SEATED else 2 if skeleton.size <= 24 else 1))
     for spots in springs([(skeleton, seed) for seed in seeds]):
         upright = spots if brief.aspect >= 1 else Candidate(spots).transposed().spots
         spread = evened(upright, brief.aspect)

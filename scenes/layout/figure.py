@@ -16,7 +16,7 @@ from markovreel.scenes.layout.sizes import Sizes
 
 _EDGE = 4
 _TANGLED = 9.0
-_LONGEST_SIDE = 480
+_LONGEST_SIDE = 620
 """Neighbours any further apart would look lost."""
 
 
@@ -145,7 +145,12 @@ class Attempt:
         if self._brief.names_outside:
             ways, halves = self._name_sides, self._name_halves
             parts.append(corners(labels.beside(nodes.rim(ways, clearance), ways, halves), halves))
-        return np.concatenate([part.ravel() for part in parts])
+        ink = np.concatenate([part.ravel() for part in parts])
+        # A line of states stays halfway up if it can, so that neighbouring diagrams are level.
+        balanced = np.append(ink, ink.conj() + 2j * nodes.centres[0].imag)
+        on_a_line = len(nodes) > 1 and extent(nodes.centres).imag < 1
+        fits = extent(balanced).imag < self._brief.box.height - 2 * _EDGE
+        return balanced if on_a_line and fits else ink
 
     def _finish(self) -> Figure:
         brief, sizes, nodes, chain = self._brief, self._sizes, self._nodes, self._brief.chain
@@ -155,7 +160,7 @@ class Attempt:
         name_spots = spots[count:] if brief.names_outside else nodes.centres
         widths, heads = np.full(len(arrows), sizes.line), np.full(len(arrows), sizes.head)
         if not self._labelled:
-            widths = sizes.line * (0.5 + 1.5 * chain.probabilities)
+            widths = sizes.line * (0.55 + 1.1 * chain.probabilities)
             heads = sizes.head * (0.85 + 0.4 * chain.probabilities)
         heads[self._is_loop] = np.minimum(heads[self._is_loop], 0.85 * sizes.loop)
         tangle = self._tangle(arrows)

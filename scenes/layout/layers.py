@@ -6,7 +6,7 @@ import networkx as nx
 import numpy as np
 
 from markovcore.chain import Floats, Ints
-from markovcore.structure import members_by_label
+from markovcore.graph import members_by_label
 from markovreel.scenes.layout import patterns
 from markovreel.scenes.layout.plane import Spots, extent, middle
 from markovreel.scenes.layout.skeleton import Skeleton
@@ -112,7 +112,7 @@ def shelves(blocks: Sequence[Spots], aspect: float) -> Rows:
 def pack(skeleton: Skeleton, groups: Ints, blocks: Sequence[Spots], rows: Rows) -> Spots:
     """Stack each group's own arrangement in centred rows, turned to face its neighbours."""
     spots, top = np.zeros(skeleton.size, complex), 0.0
-    gap = 1 + 0.15 * max(extent(block).real for block in blocks)
+    gap = 0.95 + 0.1 * max(extent(block).real for block in blocks)
     for row in rows:
         sizes = np.array([extent(blocks[group]) for group in row]) + gap * (1 + 1j)
         across = np.cumsum(sizes.real) - sizes.real / 2 - sizes.real.sum() / 2

@@ -24,7 +24,7 @@ class Nodes:
 
     @property
     def radii(self) -> Floats:
-        return self.halves.imag
+        return np.asarray(self.halves.imag)
 
     @property
     def flats(self) -> Floats:

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.spatial import KDTree
 
-from markovcore.chain import Floats, Ints
+from markovcore.chain import Bools, Floats, Ints
 from markovreel.scenes.layout import labels, routing
 from markovreel.scenes.layout.arcs import Arcs
 from markovreel.scenes.layout.box import Box
@@ -18,6 +18,9 @@ from markovreel.scenes.style.typeset import SMALLEST, Block
 
 _LEADERS = 10
 _MOST_NAMED = 60
+_LARGEST_BLANK = 14.0
+_MOST_TWIN_LANES = 100
+"""With more links than this, the two lanes of a road merge into one line with two heads."""
 _LARGEST_RADIUS = 26.0
 _NAMED_RADIUS = 19.0
 _MOST_DODGES = 9000
@@ -35,7 +38,7 @@ def overview(brief: Brief, candidate: Candidate) -> Drawing:
 
 def _leaders(brief: Brief) -> list[int]:
     """The states to name: as many as take up no more than a small share of the box."""
-    ranked = brief.cast.ranked[:_LEADERS].tolist()
+    ranked: list[int] = brief.cast.ranked[:_LEADERS].tolist()
     areas = np.cumsum([(_name(brief, state).width + 40) * 50 for state in ranked])
     return ranked[: max(1, int((areas < 0.16 * brief.box.width * brief.box.height).sum()))]
 
@@ -49,44 +52,54 @@ def _nodes(brief: Brief, candidate: Candidate) -> tuple[Nodes, dict[int, Block]]
     box, count = brief.box, len(brief.chain)
     largest = min(_LARGEST_RADIUS * brief.node_scale, min(box.width, box.height) / 12)
     has_loops = (brief.chain.sources == brief.chain.targets).any()
-    margin = largest * (2.1 if has_loops else 1) + brief.clearance + 6
-    field = box.inset(margin - largest)
-    centres = candidate.fitted(box, complex(margin + 12, margin))
+    field = box.inset(0.9 * largest * has_loops + brief.clearance + 4)
+    centres = candidate.fitted(field, complex(1.6 * largest, largest))
     nearest = np.minimum(spacing(centres), 1e4)
-    if candidate.parents is None:
-        nearest = np.minimum(nearest, np.quantile(nearest, 0.5 if candidate.free_form else 0.2))
-        nearest[:] = nearest.max() if candidate.free_form else nearest
-    share = 0.34 if candidate.parents is not None or count <= 60 else 0.22
-    radii = np.minimum(share * nearest, largest)
-    nodes = Nodes(centres, radii * (1 + 1j))
+    if candidate.free_form:
+        radii = np.full(count, 0.22 * np.median(nearest))
+    elif candidate.parents is None:
+        radii = 0.28 * np.minimum(nearest, np.quantile(nearest, 0.2))
+    else:
+        radii = 0.34 * nearest
+    radii = np.minimum(radii, largest)
     if brief.names_outside:
-        return _apart(nodes, field, candidate), {}
+        return _apart(Nodes(centres, radii * (1 + 1j)), field, candidate), {}
 
-    everyone = [_name(brief, state) for state in range(count if count <= 80 else 0)]
-    if everyone:
-        halves = node_halves(everyone, max(_NAMED_RADIUS, float(radii.min())))
-        named = _apart(Nodes(centres, halves), field, candidate)
-        roomy = 4 * halves.real @ halves.imag < 0.25 * box.width * box.height
-        if roomy and named.gaps_between().min() > 12 and _within(named, box).all():
-            return named, dict(enumerate(everyone))
-
-    spacious = np.flatnonzero(radii >= _NAMED_RADIUS)[:_MOST_NAMED].tolist()
-    states = list(dict.fromkeys([*_leaders(brief), *spacious * (not candidate.free_form)]))
-    names = [_name(brief, state) for state in states]
-    halves = nodes.halves.copy()
-    for state, name in zip(states, names, strict=True):
-        least = _NAMED_RADIUS + 6 * candidate.free_form
-        halves[state] = node_halves([name], max(least, radii[state]))[0]
-    grown = _apart(Nodes(centres, halves), field, candidate)
-    gaps = grown[states, None].gap(grown.centres, grown.flats + 0j) - grown.radii
-    gaps[np.arange(len(states)), states] = np.inf
-    fits = (gaps.min(axis=1) > (0 if candidate.free_form else 8)) & _within(grown[states], box)
-    halves[states] = np.where(fits, halves[states], nodes.halves[states])
-    inside = {state: name for state, name, fit in zip(states, names, fits, strict=True) if fit}
-    return Nodes(grown.centres, halves), inside
+    if count <= _MOST_NAMED:
+        names = [_name(brief, state) for state in range(count)]
+        halves = node_halves(names, max(min(0.3 * nearest.min(), largest), _NAMED_RADIUS))
+        if 4 * halves.real @ halves.imag < 0.2 * box.width * box.height:
+            named = _apart(Nodes(centres, halves), field, candidate)
+            if named.gaps_between().min() > 10 and _within(named, field.inset(-1)).all():
+                return named, dict(enumerate(names))
+    return _with_leaders_named(brief, candidate, Nodes(centres, radii * (1 + 1j)), field)
 
 
-def _within(nodes: Nodes, box: Box) -> np.ndarray:
+def _with_leaders_named(
+    brief: Brief, candidate: Candidate, nodes: Nodes, field: Box
+) -> tuple[Nodes, dict[int, Block]]:
+    """Leaders grow to hold their names if they can. Others are named if they have the room."""
+    leaders, least = _leaders(brief), _NAMED_RADIUS + 6 * candidate.free_form
+    spacious = np.flatnonzero(nodes.radii >= _NAMED_RADIUS)[
+        : _MOST_NAMED * (not candidate.free_form)
+    ]
+    names = {state: _name(brief, state) for state in [*leaders, *spacious.tolist()]}
+    halves = np.minimum(nodes.radii, _LARGEST_BLANK * brief.node_scale) * (1 + 1j)
+    wanted = halves.copy()
+    for state, name in names.items():
+        wanted[state] = node_halves([name], max(least, nodes.radii[state]))[0]
+    nodes = Nodes(_apart(Nodes(nodes.centres, wanted), field, candidate).centres, halves)
+    inside = {}
+    for state, name in names.items():
+        grown = Nodes(nodes.centres[state], wanted[state])
+        gaps = np.delete(grown.gap(nodes.centres, nodes.flats + 0j) - nodes.radii, state)
+        free = gaps.min(initial=np.inf) > (0 if candidate.free_form else 10)
+        if free and _within(grown, brief.box.inset(2)) and (state in leaders or not grown.flats):
+            halves[state], inside[state] = wanted[state], name
+    return nodes, inside
+
+
+def _within(nodes: Nodes, box: Box) -> Bools:
     return np.asarray(overflow(nodes.centres, box, nodes.halves) == 0)
 
 
@@ -124,7 +137,7 @@ def _arrows(brief: Brief, nodes: Nodes) -> Arcs:
     skeleton, roads = brief.skeleton, len(brief.skeleton.lanes)
     sources, targets = brief.chain.sources[brief.links], brief.chain.targets[brief.links]
     smaller = nodes.radii[skeleton.pairs].min(axis=0)
-    offsets = np.minimum(0.3 * smaller, 5)[skeleton.pair_of]
+    offsets = np.minimum(0.3 * smaller, 5)[skeleton.pair_of] * (len(sources) <= _MOST_TWIN_LANES)
     sweeps = np.zeros(roads)
     if roads * len(nodes) <= _MOST_DODGES:
         sweeps = routing.bends(skeleton, nodes, brief.box, 0.5 * smaller + 2, untangle=False)
@@ -134,7 +147,7 @@ def _arrows(brief: Brief, nodes: Nodes) -> Arcs:
     lanes = routing.lanes(skeleton, nodes, sweeps, offsets, 0)
     looped = sources[sources == targets]
     sides = routing.open_sides(nodes, lanes, skeleton.sources, skeleton.targets)[looped]
-    loops = routing.loops(nodes[looped], sides, 0.55 * nodes.radii[looped])
+    loops = routing.loops(nodes[looped], sides, 0.5 * nodes.radii[looped])
     return nodes.trim(Arcs.merged(sources == targets, loops, lanes), sources, targets)
 
 

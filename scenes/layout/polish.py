@@ -16,7 +16,9 @@ def polished(skeleton: Skeleton, spots: Spots, aspect: float, *, in_rows: bool =
     height = (skeleton.size / aspect) ** 0.5
     width, size = height * aspect, extent(spots)
     spots = stretched(spots - middle(spots), width / (size.real or 1), height / (size.imag or 1))
-    across, up = (np.linspace(-0.5, 0.5, 2 * round(1.4 * s) + 1) * s for s in (width, height))
+    across, up = (
+        np.linspace(-0.5, 0.5, 2 * round(min(1.4 * s, s + 1)) + 1) * s for s in (width, height)
+    )
     lattice = (across + 1j * up[:, None]).ravel()
     for _ in range(_PASSES):
         before = spots.copy()
@@ -37,5 +39,6 @@ def _costs(skeleton: Skeleton, spots: Spots, state: int, places: Spots) -> Float
     costs = 0.7 * crossing(*lines, starts, ends) @ weights[~own] @ weights[own]
     costs += 1.3 * grazing(*lines, others, 0.45).sum(axis=-1) @ weights[own]
     costs += 1.3 * grazing(starts, ends, places, 0.45) @ weights[~own]
-    costs += 16 * (np.maximum(1.1 - np.abs(places - others), 0) ** 2).sum(axis=1)
+    distances = np.abs(places - others)
+    costs += (16 * np.maximum(1.1 - distances, 0) ** 2 + 1e3 * (distances < 0.6)).sum(axis=1)
     return np.asarray(costs + 0.2 * (np.abs(places - neighbours) ** 1.5).sum(axis=1))

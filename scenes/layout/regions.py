@@ -9,7 +9,7 @@ from markovreel.scenes.layout.box import Box
 from markovreel.scenes.layout.curves import NOTHING, Curves, circles, join, polygons, rounded
 from markovreel.scenes.layout.drawing import Drawing, half_size
 from markovreel.scenes.layout.nodes import Nodes
-from markovreel.scenes.layout.plane import as_points, compass, corners
+from markovreel.scenes.layout.plane import as_points, compass
 
 _DIRECTIONS = compass(120)[::-1]
 
@@ -37,16 +37,14 @@ def region(chain: Chain, drawing: Drawing, states: Iterable[int], margin: float)
         for link in drawing.links[internal].tolist()
         if link in drawing.probabilities
     ]
-    # A label already has air round it, so it needs less of the margin.
-    halves = np.array([half_size(tag.text) * 0.8 for tag in tags], complex)
-    points = np.concatenate(
-        [
-            nodes[member][:, None].rim(_DIRECTIONS).ravel() if member.sum() < 100 else [],
-            nodes[member][:, None].rim(compass(8)).ravel(),
-            arrows.sample(33 if len(arrows) < 100 else 3).ravel(),
-            corners(np.array([tag.at for tag in tags], complex), halves).ravel(),
-        ]
+    # As pills, labels keep the hull's corners round.
+    halves = np.array([half_size(tag.text) for tag in tags], complex)
+    shapes = Nodes(
+        np.append(nodes.centres[member], [tag.at for tag in tags]),
+        np.append(nodes.halves[member], np.maximum(halves.real, halves.imag) + 1j * halves.imag),
     )
+    rims = shapes[:, None].rim(_DIRECTIONS[:: 1 if len(shapes) < 100 else 10])
+    points = np.append(rims, arrows.sample(33 if len(arrows) < 100 else 3))
     reach = as_points(_DIRECTIONS) @ as_points(points).T
     others = nodes[~member]
     beyond = (others[:, None].rim(-_DIRECTIONS) * _DIRECTIONS.conj()).real - reach.max(axis=1)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from markovcore.chain import Floats, Ints
+from markovcore.chain import Bools, Floats, Ints
 from markovreel.scenes.layout.arcs import Arcs
 from markovreel.scenes.layout.box import Box
 from markovreel.scenes.layout.nodes import Nodes
@@ -99,7 +99,7 @@ def _blockage(points: Spots, pairs: Ints, nodes: Nodes, air: Floats) -> Floats:
     return np.asarray((3 * short + 10 * (short > 0.5)).sum(axis=-1))
 
 
-def _shadowed(roads: Arcs, in_open: np.ndarray, points: Spots) -> np.ndarray:
+def _shadowed(roads: Arcs, in_open: Bools, points: Spots) -> Bools:
     """Which roads run beside a shorter one for most of its way."""
     close = (roads.distance(points[..., None]) < _ALONGSIDE) & in_open[..., None]
     shares = close.sum(axis=1) / np.maximum(in_open.sum(axis=1), 1)[:, None]
@@ -126,16 +126,11 @@ def lanes(
 
 def loops(nodes: Nodes, directions: Spots, radius: Floats | float) -> Arcs:
     """Clockwise circles that begin and end inside their nodes."""
-    centres = loop_discs(nodes, directions, radius).centres
+    centres = nodes.rim(directions) + directions * radius * _LOOP_OUT
     inward = -directions * radius
     return Arcs.between(
         centres + inward * np.exp(-0.05j), centres + inward * np.exp(0.05j), 0.1 - 2 * np.pi
     )
-
-
-def loop_discs(nodes: Nodes, directions: Spots, radius: Floats | float) -> Nodes:
-    centres = nodes.rim(directions) + directions * radius * _LOOP_OUT
-    return Nodes(centres, np.broadcast_to(radius * (1 + 1j), centres.shape))
 
 
 def open_sides(nodes: Nodes, arrows: Arcs, sources: Ints, targets: Ints) -> Spots:

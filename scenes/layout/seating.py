@@ -27,7 +27,9 @@ def seat(skeleton: Skeleton, seats: Spots) -> Spots:
 
 def crossing(a: Spots, b: Spots, c: Spots, d: Spots) -> Bools:
     """Whether the line from a to b cuts the line from c to d. To touch is not to cut."""
-    return (_side(a, b, c) * _side(a, b, d) < 0) & (_side(c, d, a) * _side(c, d, b) < 0)
+    along, across, apart = (b - a).conj(), (d - c).conj(), c - a
+    turn, first, second = (along * (d - c)).imag, (along * apart).imag, (across * apart).imag
+    return np.asarray((first * (first + turn) < -1e-7) & (second * (second + turn) < -1e-7))
 
 
 def grazing(starts: Spots, ends: Spots, spots: Spots, reach: float) -> Floats:
@@ -37,10 +39,6 @@ def grazing(starts: Spots, ends: Spots, spots: Spots, reach: float) -> Floats:
     local = (spots - starts) * way.conj() / length
     between = (local.real > 0.02 * length) & (local.real < 0.98 * length)
     return np.asarray(between * np.clip(2 - 2 * np.abs(local.imag) / reach, 0, 1))
-
-
-def _side(a: Spots, b: Spots, c: Spots) -> Floats:
-    return np.asarray(((b - a).conj() * (c - a)).imag.round(6))
 
 
 class _Cost:

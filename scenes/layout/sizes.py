@@ -76,7 +76,7 @@ def ladder(brief: Brief) -> list[Sizes]:
     scale = brief.node_scale
     rungs = [Sizes(brief, radius * scale, *rest) for radius, *rest in _RUNGS]
     # The more there is to show, the smaller it must be not to look crowded.
-    things = len(brief.chain.targets) + len(brief.chain)
+    things = 1.6 * len(brief.skeleton.lanes) + 1.4 * len(brief.chain)
     largest = (brief.box.width * brief.box.height / things) ** 0.5 / 5.3
     rungs = [sizes for sizes in rungs if sizes.label_size <= max(largest, 26)]
     last = rungs[-1]

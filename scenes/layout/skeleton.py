@@ -118,8 +118,9 @@ class Skeleton:
             return None
         low, high = self.pairs
         explained = (parents[high] == low) | (high - low == 1) | (low == 0)
-        forks = np.flatnonzero(np.bincount(parents[1:], minlength=1) > 1)
-        bushy = len(forks) >= 3 and np.isin(parents[forks], forks).all()
+        children = np.bincount(parents[1:], minlength=self.size)
+        stalks = (children == 1) & (children[parents] != 1)
+        bushy = (children > 1).sum() >= 3 and stalks.sum() <= 1 and children[0] > 1
         return parents if bushy and explained.all() else None
 
     def _root(self) -> int:

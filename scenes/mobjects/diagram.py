@@ -154,7 +154,7 @@ class Diagram(Panel):
         return outline(self.drawing.nodes, state, margin)
 
     def region(self, states: Iterable[int], margin: float = 18) -> Curves:
-        """A blob to fill, round these states and the links between them."""
+        """A blob to fill, round these states and their links. Its margin may pass the box."""
         return region(self.cast.chain, self.drawing, states, margin)
 
     def reveal(self, progress: float) -> None:

@@ -115,6 +115,6 @@ class Specks(Part):
 @lru_cache(maxsize=256)
 def _strongest_wash(theme: Theme, color: Color) -> Color:
     """As much of `color` as a name can be read on."""
-    washes = (theme.tint(color, amount / 20) for amount in range(14, 4, -1))
+    washes = (theme.tint(color, amount / 20) for amount in range(11, 4, -1))
     readable = (wash for wash in washes if contrast(theme.text, wash) >= TEXT_CONTRAST)
     return next(readable, theme.tint(color))
