@@ -43,7 +43,7 @@ class Equations(Panel):
 
     @staticmethod
     def room_for(box: Box) -> int:
-        return max(1, min(11, int((box.height - 2 * _PADDING - 36) / _LEAST_LINE) - 1))
+        return max(1, min(11, int((box.height - 2 * _PADDING) / _LEAST_LINE) - 1))
 
     def write_to(self, reached: float) -> Self:
         """Show this many lines, the last of which is the total."""

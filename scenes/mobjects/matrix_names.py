@@ -17,7 +17,7 @@ from markovreel.scenes.style.typeset import SMALLEST, typeset
 _LEAST_CELL = 66, 38
 """The width and height of the smallest cell that holds a number."""
 _LARGEST_CELL = 230, 150
-_NAME_GAP = 16
+_NAME_GAP, _LEAST_NAME = 16, 116
 _MOST_WHOLE, _MOST_IN_EXCERPT = 12, 8
 
 
@@ -68,7 +68,7 @@ class Names:
             across = self._share(box, columns, least_margin)
         header = 1.28 * self._size * self._lines + 12
         up = min((box.height - header) / rows, _LARGEST_CELL[1], max(across, _LEAST_CELL[1]))
-        across = min(across, max(2.4 * up, 120))
+        across = min(across, max(2.6 * up, 140))
         self.box = Box.around(box.centre, self._margin + columns * across, header + rows * up)
         self.grid = self.box.inset(left=self._margin, top=header)
         self.cell_size, self.numbered = (across, up), holds_a_number(across, up)
@@ -80,13 +80,13 @@ class Names:
         box: Box,
         spare: tuple[float, float] = (0, 0),
         least_margin: float = 0,
-    ) -> list[int]:
-        """The most important states, as many as leave every cell room for a number."""
+    ) -> int:
+        """How many of the most important states leave every cell room for a number."""
         for count in range(len(cast) if len(cast) <= _MOST_WHOLE else _MOST_IN_EXCERPT, 1, -1):
             states = cast.featured(count)
             if cls(cast.theme, headings(cast, states), box, spare, least_margin).numbered:
-                return states
-        return cast.featured(1)
+                return count
+        return 1
 
     def beside(self, grid: Box) -> Part:
         """The names of the rows: every one, or evenly spaced ones if the rows are thin."""
@@ -125,7 +125,9 @@ class Names:
 
     def _share(self, box: Box, columns: float, least_margin: float) -> float:
         """Set the margin for the names of the rows, and return the width of a cell."""
-        allowed = min(0.27 * box.width, max(116, box.width - columns * (_LEAST_CELL[0] + 1) - 20))
+        allowed, beside_numbers = 0.27 * box.width, box.width - columns * (_LEAST_CELL[0] + 1) - 20
+        if beside_numbers >= _LEAST_NAME:
+            allowed = min(allowed, beside_numbers)
         self._margin = max(least_margin, min(self._longest(self._side), allowed) + _NAME_GAP)
         return min((box.width - self._margin) / columns, _LARGEST_CELL[0])
 

@@ -68,7 +68,7 @@ class Product(Panel):
         self.after = self.put(Matrix(after, line, theme=theme, widest=widest[1], hues=hues))
 
     @staticmethod
-    def room_for(cast: Cast, box: Box, by_rows: bool) -> list[int]:
+    def room_for(cast: Cast, box: Box, by_rows: bool) -> int:
         return Names.room_for(cast, *_room(box, by_rows))
 
     def entry_of_result(self, place: int) -> Box:

@@ -166,7 +166,7 @@ class EvolutionStory(MatrixStory[EvolutionOptions]):
             f"Every step is the same rule: π(n+1) = {self.times('π(n)')}.",
         )
         for step, caption, seconds in zip(
-            range(1, self.slow_steps + 1), captions, (5.5, 10.5, 6), strict=False
+            range(1, self.slow_steps + 1), captions, (5.5, 10, 5.5), strict=False
         ):
             working = "".join(f" {line}." for line in self.worked(step).values())
             yield Beat(
@@ -174,7 +174,7 @@ class EvolutionStory(MatrixStory[EvolutionOptions]):
             )
         if (rest := self.steps - self.slow_steps) > 0:
             caption = f"So π(n) = {self.times('π(0)', 'Pⁿ')}. Does it settle down?"
-            yield Beat("long-run", caption, min(9, 1 + 0.7 * rest), self.steps, "The long run")
+            yield Beat("long-run", caption, min(7.5, 1 + 0.7 * rest), self.steps, "The long run")
         states = self.described_states
         values = described(cast, states, map(decimal, self.final[states]))
         shows = f"After {counted(self.steps, 'step')}: {values}."
@@ -225,7 +225,7 @@ class EvolutionStory(MatrixStory[EvolutionOptions]):
             return Sum(f"π(n+{self.outlook.period}) − π(n) → 0, but π(n) has no limit")
         opening = "π(n) = π" if self.starts_stationary else "π(n) → π"
         if len(self.chain) > 6:
-            return Sum(f"{opening} = {self.times('π')}")
+            return Sum(f"{opening}, where π = {self.times('π')}")
         limit, states = self.outlook.average, range(len(self.chain))
         texts = [entry(limit, state) for state in states]
         sign = "=" if all(map(is_exactly, texts, limit.numbers)) else "≈"

@@ -279,7 +279,8 @@ class PowersStory(MatrixStory[PowersOptions]):
             return Sum("The limit depends on the start")
         text, name = entry(self.shares, self.target), self.symbol(self.target)
         sign = "=" if is_exactly(text, self.shares.numbers[self.target]) else "≈"
-        return Sum(f"From every start, the chance → π({name}) {sign} {text}")
+        chance = f"Pⁿ(i, {name})" if self.by_rows else f"Pⁿ({name}, i)"
+        return Sum(f"For every start i, {chance} → π({name}) {sign} {text}")
 
     def _tell_why(self) -> Iterator[Beat]:
         if not (self.spread and self.positive):
@@ -313,8 +314,8 @@ class PowersStory(MatrixStory[PowersOptions]):
 
     def tables(self) -> Iterator[Table]:
         names = [self.chain.states[state] for state in self.states]
-        rows = (
-            (power, name, *row)
+        rows: Iterator[list[str | float]] = (
+            [power, name, *row]
             for power, matrix in self.powers.items()
             for name, row in zip(names, matrix.tolist(), strict=True)
         )

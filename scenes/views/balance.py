@@ -1,5 +1,7 @@
 """The diagram with its flows; beside it P, then in against out, the equations and the pairs."""
 
+from functools import partial
+
 import numpy as np
 
 from markovcore.link_flows import LinkFlows, reverse_links
@@ -11,7 +13,7 @@ from markovreel.scenes.mobjects.balance_equations import Equations
 from markovreel.scenes.mobjects.bars import Bars
 from markovreel.scenes.mobjects.diagram import Diagram
 from markovreel.scenes.mobjects.flow import Moves, Parcels, Streams
-from markovreel.scenes.mobjects.ink import Label, Part
+from markovreel.scenes.mobjects.ink import Part
 from markovreel.scenes.mobjects.matrix import Matrix, Outline
 from markovreel.scenes.mobjects.matrix_names import Names, headings
 from markovreel.scenes.mobjects.sum_line import SumLine
@@ -19,17 +21,19 @@ from markovreel.scenes.stories.balance import BalanceStory
 from markovreel.scenes.stories.matrices import Sum
 from markovreel.scenes.stories.timeline import Moment
 from markovreel.scenes.style.entries import Texts, entries_of, is_exactly, over_one_denominator
-from markovreel.scenes.views.matrices import MatrixView, has_begun, in_turn, turn_of
+from markovreel.scenes.views.matrices import MatrixView, evenly, has_begun, in_turn, turn_of
 
 _TRAVEL = 2.0
 _MOST_LIT = 40
+_SHORT_LINES = range(4, 8)
+"""A birth–death chain of this many states lies across the top of the frame."""
 _PAIR_BEATS = "detailed", "pairs", "verdict", "implies"
 
 
 class BalanceView(MatrixView[BalanceStory]):
     def build(self, box: Box) -> None:
         story, cast, chain = self.story, self.story.cast, self.story.chain
-        stage, side = box.columns(0.47, 0.53, gap=56) if self.wide else box.rows(0.42, 0.58, gap=24)
+        stage, side = self._divide(box)
         self.diagram = Diagram(cast, stage, placement=cast.placement, node_scale=1.2)
         self.streams, self.parcels = Streams(self.diagram), Parcels(self.diagram)
         self.add(self.streams, self.diagram, self.parcels)
@@ -41,9 +45,19 @@ class BalanceView(MatrixView[BalanceStory]):
         self._build_tables(side)
         self._filled: float | None = None
 
+    def _divide(self, box: Box) -> list[Box]:
+        chain = self.story.chain
+        if not self.wide:
+            return box.rows(0.42, 0.58, gap=24)
+        in_line = np.abs(chain.sources - chain.targets).max() == 1
+        if in_line and len(chain) in _SHORT_LINES and self.story.options.layout in ("auto", "line"):
+            stage, below = box.rows(0.31, 0.69, gap=24)
+            return [stage, Box.around(below.centre, min(below.width, 1100), below.height)]
+        return box.columns(0.47, 0.53, gap=56)
+
     def _build_ledger(self, box: Box) -> None:
         cast = self.story.cast
-        box, note, self.listed = self._excerpt(box, min(10, Bars.room_for(box) - 1))
+        self.listed, box, note = self.excerpt(box, lambda room: min(12, Bars.room_for(room)))
         numbers = [np.stack([flows.inflow, flows.outflow]) for flows in self.both]
         self.totals = np.array([pair[:, self.listed] for pair in numbers], float)
         self.readouts = [over_one_denominator(pair)[:, self.listed] for pair in numbers]
@@ -62,16 +76,9 @@ class BalanceView(MatrixView[BalanceStory]):
         self.levels = np.array([flows.distribution.values for flows in self.both])
         self.levels /= min(1, 1.25 * self.levels.max())
 
-    def _excerpt(self, box: Box, room: int) -> tuple[Box, Label, list[int]]:
-        self.states = self.story.cast.featured(max(1, room))
-        if len(self.states) == len(self.story.chain):
-            return box, Label(self.theme), self.states
-        note, rest = self.excerpt_note(box)
-        return rest, note, self.states
-
     def _build_equations(self, box: Box) -> None:
         story = self.story
-        box, note, states = self._excerpt(box, Equations.room_for(box))
+        states, box, note = self.excerpt(box, Equations.room_for)
         shares = over_one_denominator(story.pi.numbers)[states].tolist()
         answers = [
             ("" if text[0] in "<>" else "= " if is_exactly(text, share) else "≈ ") + text
@@ -88,7 +95,7 @@ class BalanceView(MatrixView[BalanceStory]):
     def _build_tables(self, box: Box) -> None:
         story, cast, theme = self.story, self.story.cast, self.theme
         working, body = box.inset(top=HEADING + 6).cut_bottom(60, gap=20)
-        body, note, self.states = self._excerpt(body, self._room_in(body))
+        self.states, body, note = self.excerpt(body, partial(Names.room_for, cast))
         names = Names(theme, headings(cast, self.states), body)
         self.entries = [self.oriented(table) for table in entries_of(story.chain, self.states)]
         self.carried = [self.oriented(table) for table in self._carried(story.flows)]
@@ -127,11 +134,6 @@ class BalanceView(MatrixView[BalanceStory]):
             self.put(SumLine(cast, working, story.comparison(k))) for k in story.examples
         ]
 
-    def _room_in(self, box: Box) -> int:
-        cast = self.story.cast
-        whole = len(Names.room_for(cast, box)) == len(cast)
-        return len(cast if whole else Names.room_for(cast, box.inset(bottom=36)))
-
     def _carried(self, flows: LinkFlows) -> tuple[np.ndarray, Texts]:
         chain, states = self.story.chain, self.states
         links = np.flatnonzero(np.isin(chain.sources, states) & np.isin(chain.targets, states))
@@ -155,7 +157,7 @@ class BalanceView(MatrixView[BalanceStory]):
     def _draw_flow(self, now: Moment, solved: bool) -> None:
         moves = self.moves[solved]
         trips = [("flow", 1.2), ("check", 0.8), ("check", 1.0 + _TRAVEL), ("verdict", 0.5)]
-        travel = sum(now.ease(key, delay, _TRAVEL) % 1 for key, delay in trips)
+        travel = sum(evenly(now, key, delay, _TRAVEL) % 1 for key, delay in trips)
         self.parcels.carry(moves, travel, 1.5 * moves.heaviest)
         shown = now.ease("solution", 1.2) if solved else in_turn(now, ["flow", "guess"])
         self.streams.pour(moves, moves.heaviest).show(shown)

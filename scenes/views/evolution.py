@@ -1,5 +1,7 @@
 """The diagram beside the product π(n)P, with the arithmetic written out under it."""
 
+from functools import partial
+
 import numpy as np
 
 from markovreel.scenes.frames.adapter import StoryScene
@@ -16,7 +18,7 @@ from markovreel.scenes.stories.matrices import Sum
 from markovreel.scenes.stories.timeline import Moment, smooth
 from markovreel.scenes.style.entries import entries_of
 from markovreel.scenes.style.numbers import link_label
-from markovreel.scenes.views.matrices import MatrixView, has_begun, in_turn, turn_of
+from markovreel.scenes.views.matrices import MatrixView, evenly, has_begun, in_turn, turn_of
 
 _WORKING_HEIGHT = 60
 _GAUGED_STATES = 12
@@ -54,11 +56,8 @@ class EvolutionView(MatrixView[EvolutionStory]):
 
     def _build_product(self, box: Box) -> None:
         story, cast = self.story, self.story.cast
-        self.states = Product.room_for(cast, box, story.by_rows)
-        self.note = Label(self.theme)
-        if len(self.states) < len(cast):
-            self.states = Product.room_for(cast, self.excerpt_note(box)[1], story.by_rows)
-            self.note, box = self.excerpt_note(box)
+        room_in = partial(Product.room_for, cast, by_rows=story.by_rows)
+        self.states, box, self.note = self.excerpt(box, room_in)
         self.entries = [self.oriented(table) for table in entries_of(story.chain, self.states)]
         self.vectors = [
             [(v.values[self.states], story.spelled(v.numbers)[self.states]) for v in pair]
@@ -128,7 +127,7 @@ class EvolutionView(MatrixView[EvolutionStory]):
         """Returns how strongly each state's sum is shown."""
         key, product, moves = f"step-{step}", self.product, self.moves[step - 1]
         setting_off = 0.4 + _SLIDE * (step > 1)
-        travel = now.ease(key, setting_off, _TRAVEL)
+        travel = evenly(now, key, setting_off, _TRAVEL)
         self.parcels.carry(moves, travel, moves.heaviest)
         self.streams.pour(moves, moves.heaviest)
         self.streams.show(now.ease(key, setting_off) * in_turn(now, [key]))
@@ -147,7 +146,7 @@ class EvolutionView(MatrixView[EvolutionStory]):
             product.hand_on(slid).name_steps(step - 1, 1 - smooth(3 * slid))
             return {}
         before, after = self.vectors[step - 1]
-        known = arrived * ~np.isin(self.states, states[turn + 1 :])
+        known = arrived * np.less_equal(self.states, states[turn] if states[turn + 1 :] else np.inf)
         renewed = now.ease(key, 0.3 + _SLIDE, 0.3) if step > 1 else 1
         product.before.set_values(*before, written=now.ease("start", 0.3))
         product.after.set_values(*after, written=known.reshape(product.after.shape)).show(renewed)

@@ -1,6 +1,6 @@
 """What the views that show a chain's matrix have in common."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 import numpy as np
@@ -32,11 +32,15 @@ class MatrixView(View[SceneStory]):
         places = [None if state is None else self.states.index(state) for state in (source, target)]
         return [matrix.cells(*(places if self.story.by_rows else places[::-1]))]
 
-    def excerpt_note(self, box: Box) -> tuple[Label, Box]:
-        """Says that the matrix is not whole, at the foot of `box`; and the rest of the box."""
+    def excerpt(self, box: Box, room_in: Callable[[Box], int]) -> tuple[list[int], Box, Label]:
+        """The states that fit, the box for them, and a note at its foot if some are left out."""
+        cast = self.story.cast
+        if room_in(box) >= len(cast):
+            return cast.featured(len(cast)), box, Label(self.theme)
         strip, rest = box.cut_bottom(30, gap=6)
-        text = f"showing {len(self.states)} of {len(self.story.chain):,} states"
-        return Label(self.theme, text, strip.centre, size=24, color=self.theme.muted), rest
+        states = cast.featured(room_in(rest))
+        text = f"showing {len(states)} of {len(cast):,} states"
+        return states, rest, Label(self.theme, text, strip.centre, size=24, color=self.theme.muted)
 
 
 def in_turn(now: Moment, keys: Sequence[str]) -> float:
@@ -52,6 +56,15 @@ def in_turn(now: Moment, keys: Sequence[str]) -> float:
 def has_begun(now: Moment, key: str) -> bool:
     """Whether that beat has been reached, and the one before it has faded."""
     return now.ease(key, 0, _FADE) == 1
+
+
+def evenly(now: Moment, key: str, delay: float, seconds: float) -> float:
+    """Like `Moment.ease`, at a steady speed: parcels are out of sight at both ends of a trip."""
+    line = now.timeline
+    if (index := line.indices.get(key)) is None:
+        return 0.0
+    elapsed = (now.time - line.starts[index]) * line.paces[index]
+    return min(1.0, max(0.0, (elapsed - delay) / seconds))
 
 
 def turn_of(progress: float, count: int, begin: float = 0.08, end: float = 0.85) -> int:

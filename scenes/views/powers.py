@@ -54,10 +54,7 @@ class PowersView(MatrixView[PowersStory]):
 
     def _build_matrix(self, box: Box) -> None:
         story, cast, theme = self.story, self.story.cast, self.theme
-        box = box.inset(top=62)
-        self.states, self.note = story.states, Label(theme)
-        if len(self.states) < len(cast):
-            self.note, box = self.excerpt_note(box)
+        self.states, box, self.note = self.excerpt(box.inset(top=62), lambda _: len(story.states))
         names = Names(theme, headings(cast, self.states), box)
         values = {
             n: story.numbers(n, self.states, m).astype(float) for n, m in story.powers.items()
