@@ -23,9 +23,10 @@ class MyScene(Scene):
         diagram = Diagram(chain, PANEL).to_edge(LEFT)
         bars = Bars(PANEL, chain.states, title="π(n)").to_edge(RIGHT)
         step = ValueTracker(0)
-        bars.add_updater(lambda _: bars.set_values(rows[round(step.get_value())]))
+        bars.set_values(rows[0])
         self.play(FadeIn(diagram), FadeIn(bars))
         self.play(Indicate(diagram["A", "B"]))
+        bars.add_updater(lambda _: bars.set_values(rows[round(step.get_value())]))
         self.play(step.animate.set_value(12), run_time=4)
         bars.clear_updaters()
 

@@ -117,7 +117,6 @@ class CrowdStory(Story[CrowdOptions]):
             4.5,
             1,
             "One step at a time",
-            key_at=0.5,
         )
         yield Beat(
             "prediction",

@@ -92,7 +92,7 @@ class SurferStory(Story[SurferOptions]):
         for step in self.slow_hops:
             section = "" if step else "One hop at a time"
             caption = self._hop(step)
-            yield Beat(f"hop-{step + 1}", caption, 3.8, step + 1, section, key_at=0.7)
+            yield Beat(f"hop-{step + 1}", caption, 3.8, step + 1, section, key_at=0.49)
         yield Beat(
             "count",
             f"Keep count. Each bar is the fraction of time spent so far on that {noun}.",
@@ -185,14 +185,14 @@ class SurferStory(Story[SurferOptions]):
                 names = self.cast.mention(worse), self.cast.mention(better)
                 return (
                     f"{walked} puts {names[0]} {'level with' if tied else 'ahead of'} {names[1]}. "
-                    "A finite walk can get the order wrong."
+                    "Chance can upset the order."
                 )
         gap = float(np.abs(self.observed - self.exact.values).max())
         if gap < 1e-12:
             return f"{walked} matches the long-run fractions exactly."
         order = "agrees on the order" if len(top) == len(self.chain) else "agrees on the leaders"
         agreement = f"{order}, and " if self.places.any() else ""
-        return f"{walked} {agreement}misses the exact fractions by about {decimal(gap)} at most."
+        return f"{walked} {agreement}is off by about {decimal(gap)} at most."
 
     def tables(self) -> Iterator[Table]:
         steps, states = self.timeline.steps.tolist(), self.chain.states

@@ -62,7 +62,7 @@ def test_a_dead_end_teleports_visibly_and_the_clip_says_so():
     assert "B is a dead end" in captions(view)["teleporting"]
     assert "B is a dead end, so the surfer teleports" in captions(view)["hop-2"]
     for beat, dashed in (("hop-1", False), ("hop-2", True)):
-        view.seek(view.story.timeline.key_time(view.story.timeline.indices[beat]))
+        view.seek(view.story.timeline.key_time(view.story.timeline.indices[beat]) + 1)
         assert bool(len(view.surfer.trail.curves)) == dashed
 
 
