@@ -29,11 +29,11 @@ def read_npy(data: bytes, request: Request) -> Weights:
     return read_array(array, request)
 
 
-def read_npz(archive: zipfile.ZipFile, request: Request) -> Weights:
-    with reading_as("NumPy arrays"):
+def read_npz(data: bytes, request: Request) -> Weights:
+    with reading_as("NumPy arrays"), zipfile.ZipFile(io.BytesIO(data)) as archive:
         arrays = {n.removesuffix(".npy"): _load_npy(archive.open(n)) for n in archive.namelist()}
         if {"format", "shape", "data"} <= arrays.keys():
-            arrays = {"matrix": _load_sparse(archive, arrays["shape"])}
+            arrays = {"matrix": _load_sparse(data, arrays["shape"])}
     return _read_variables(arrays, request)
 
 
@@ -50,11 +50,11 @@ def _load_npy(stream: IO[bytes]) -> Any:
     return npy.read_array(stream, allow_pickle=False)
 
 
-def _load_sparse(archive: zipfile.ZipFile, shape: Any) -> Any:
+def _load_sparse(data: bytes, shape: Any) -> Any:
     from scipy.sparse import load_npz
 
     check_states(int(shape.max()))
-    return _validated(load_npz(archive.fp))
+    return _validated(load_npz(io.BytesIO(data)))
 
 
 def _validated(value: Any) -> Any:

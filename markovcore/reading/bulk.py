@@ -39,10 +39,10 @@ def read_in_bulk(text: DelimitedText, lines: range, columns: LinkColumns) -> Wei
         values = _weights(data, text.separator, columns.weight)
         if values is None or len(values) != len(cells):
             return None
-    starts = np.append(np.int32(0), cells.ravel()[:-1] + 1).reshape(cells.shape)
-    starts = starts[:, used[:2]].ravel()
+    all_starts = np.append(np.int32(0), cells.ravel()[:-1] + 1).reshape(cells.shape)
+    starts = all_starts[:, used[:2]].ravel()
     lengths = cells[:, used[:2]].ravel() - starts
-    del cells
+    del cells, all_starts
     if lengths.max() > _LONGEST_NAME:
         return None
     firsts, codes = _distinct(_Cells(data, starts, lengths))

@@ -15,7 +15,8 @@ MOST_SHORT_LINES = 10_000
 """A longer text cannot be a matrix within the limits, and is not held as rows."""
 
 _SAMPLED_LINES = 200
-_QUOTED = re.compile(r'"[^"\n]*"')
+_ONE_NAME = re.compile(r'"[^"\n]*"|\[,?\d+,?\]')
+"""Quoted, or R's [,1]: what looks like a separator in it is none."""
 _WORD = re.compile(r""""((?:[^"]|"")*)"(?!\S)|('[^']*'(?!\S)|“[^”]*”(?!\S)|\S+)""")
 _WIDE_GAP = re.compile(r"\s{2,}|\t")
 _RULE = re.compile(r"[\s|+:]*[-=_]{3}[-=_\s|+:]*|\|[\s|:]*-[-\s|:]*:[-\s|:]*")
@@ -144,7 +145,7 @@ def _word_count(text: str) -> int:
 
 
 def _find_separator(sample: Sequence[str]) -> str:
-    lines = [_QUOTED.sub("q", _TRAILING_COMMENT.sub("", line)) for line in sample]
+    lines = [_ONE_NAME.sub("q", _TRAILING_COMMENT.sub("", line)) for line in sample]
     lines = [line for line in lines if not _RULE.fullmatch(line)]
     # Lines that end in a number are data; titles and notes would muddle the vote.
     numeric = [line for line in lines if re.search(r"\d%?[\s,;|]*$", line[-200:])]

@@ -33,6 +33,7 @@ _TEXT_FORMATS = (
     (re.compile(r'(?:\s|#.*|\w+ +(?:"[^"]*"|[\d.]+))*+graph\s*\['), read_gml),
     (re.compile(r"(?i)(?:\s|[%#].*)*+\*(vertices|network)\b"), read_pajek),
 )
+_JSON = re.compile(r"(?:\s|//.*)*+[\[{]")
 _FENCED = re.compile(r"(?ms)^```[\w-]*[ \t]*$(.*?)^```")
 _EDGE_DATA = re.compile(r"(?m)[ \t,]\{(?:'.*)?\}$")
 _EDGE_WEIGHT = re.compile(r"'weight': (?:np\.\w+\()?([^,})]+)")
@@ -73,7 +74,7 @@ def read_binary(data: bytes, suffix: str, request: Request) -> Weights | None:
     check_bytes(sum(member.file_size for member in archive.infolist()))
     names = archive.namelist()
     if all(name.endswith(".npy") for name in names):
-        return array_files.read_npz(archive, request)
+        return array_files.read_npz(data, request)
     if "xl/workbook.xml" not in names and "content.xml" not in names:
         raise InputError("it is a zip archive. Unpack it, and give the file that holds the chain.")
     check_sheet_sizes(archive)
@@ -102,7 +103,7 @@ def read_text(text: str, suffix: str, request: Request) -> Weights:
     for opening, reader in _TEXT_FORMATS:
         if opening.match(text):
             return reader(text, request)
-    if re.match(r"\s*[\[{]", text) and (weights := _read_json(text, request)):
+    if _JSON.match(text) and (weights := _read_json(text, request)):
         return weights
     if table := split_brackets(text):
         return read_nested(table, request)
@@ -124,7 +125,7 @@ def _read_json(text: str, request: Request) -> Weights | None:
     except RecursionError:
         raise InputError("its brackets are nested too deeply. Give a list of rows.") from None
     except json.JSONDecodeError as error:
-        if re.match(r"""\s*(\[\s*)?\{\s*["'/]""", text):
+        if re.match(r"""(\s|//.*)*+(\[\s*)?\{\s*["'/]""", text):
             raise InputError(
                 f"line {error.lineno}, column {error.colno} is not valid JSON "
                 f"({error.msg.lower()}). Mend it there."

@@ -6,7 +6,6 @@ from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from markovcore.errors import InputError
 from markovcore.reading.link_columns import PROBABILITY_WORDS, WEIGHT_WORDS
 from markovcore.reading.names import are_distinct, check_distinct, clean_name
 from markovcore.reading.numerals import is_number
@@ -82,7 +81,9 @@ def read_graph(
         request.note(f"{counted(missing, 'link')} had no {key}, and got 1.")
     weights = links.weights()
     word = str(key).casefold()
-    are_labelled = word == "label" and weights.values is not None and (weights.values < 1).any()
+    are_labelled = (
+        word == "label" and weights.values is not None and min(weights.values, default=1) < 1
+    )
     positions = {
         names[node]: (point[0], -point[1] if y_is_down else point[1])
         for node, attributes in nodes.items()

@@ -135,7 +135,9 @@ def _bad_sum(sides: dict[str, Sums]) -> InputError:
     subject = f"{side} {state} sums" if sums.weights.is_matrix else f"the links from {state} add up"
     others = f" ({len(bad) - 1:,} more miss too)" if len(bad) > 1 else ""
     remedy = "Correct the probabilities"
-    if sums.weights.is_matrix and len(bad) == sums.live.sum():
+    if pair := lookalikes(sums.weights.states[:MOST_EXACT_LINKS]):
+        remedy = f"Check whether {quoted(pair[0])} and {quoted(pair[1])} are one state"
+    elif sums.weights.is_matrix and len(bad) == sums.live.sum():
         remedy += ", or give whole counts"
     return InputError(f"{subject} to {sums.totals[bad[0]]:.12g}, not {whole}{others}. {remedy}.")
 

@@ -18,7 +18,7 @@ from markovcore.reading.weights import LinkCollector, Weights
 
 
 def read_links(table: Table, columns: LinkColumns | None, request: Request) -> Weights:
-    header = columns and columns.header
+    header = columns.header if columns else None
     body = link_rows(table, header)
     if not body:
         raise InputError("there are no links in it. Write one to a line, like: a,b")
@@ -29,7 +29,7 @@ def read_links(table: Table, columns: LinkColumns | None, request: Request) -> W
     table.note_skipped([r for r in table.rows if r.line not in kept and r != header], request)
     _note_columns(columns, body, request)
     _note_commented_links(table, body, request)
-    weights = table.long_text and read_in_bulk(table.long_text, kept, columns)
+    weights = read_in_bulk(table.long_text, kept, columns) if table.long_text else None
     if weights is None:
         rows = table.long_text.rows(kept.start) if table.long_text else body
         weights = _collect(takewhile(lambda row: row.line in kept, rows), body, columns, table)

@@ -72,8 +72,8 @@ def _is_text(cell: str) -> bool:
 
 def _holds_numbers(row: Row, spaced: bool) -> bool:
     if spaced:
-        values = [cell for cell in row.cells[-50:] if not _is_text(cell)]
-        return len(values) >= min(2, len(row.cells)) and 2 * len(values) > len(row.cells[-4:])
+        are_values = [not _is_text(cell) for cell in row.cells[-50:]]
+        return all(are_values[-2:]) or sum(are_values) > max(1, len(are_values) / 2)
     alone = len(row.cells) == 1
     return any(map(is_number, row.cells)) and (
         alone or not row.is_remark() or sum(map(is_number, row.cells[:50])) > 1
@@ -121,15 +121,15 @@ def _find_header(frame: Frame, above: list[Row], table: Table) -> None:
     margin = min(next(j for j, cell in enumerate(row.cells) if cell) for row in body)
     if _starts_with_numeric_header(frame, margin, above):
         frame.header = body.pop(0)
-        frame.guessed.append(f"{table.place(frame.header)}")
+        frame.guessed.append(table.place(frame.header))
     else:
         frame.header = _text_header(frame, above, table)
     width = max(len(row.cells) for row in body)
     header = frame.header
-    if header and len(header.cells) == width - 1 and header.cells[0]:
+    could_have_labels = frame.label_column == 0 or all(row.cell(width - 1) for row in body)
+    if header and len(header.cells) == width - 1 and header.cells[0] and could_have_labels:
         # R's write.table and aligned text have no cell above the row names.
-        if frame.label_column == 0 or all(row.cell(width - 1) for row in body):
-            frame.header = header = Row(header.line, ["", *header.cells])
+        frame.header = header = Row(header.line, ["", *header.cells])
     if frame.label_column is None and _has_numeric_labels(frame, margin):
         frame.label_column = margin
         if header is None:
@@ -201,10 +201,10 @@ def _text_header(frame: Frame, above: list[Row], table: Table) -> Row | None:
         names = [name for name in (row.cells[0].lstrip("#% "), *row.cells[1:]) if name]
         is_prose = any(_TITLE_WORD.fullmatch(word) for name in names for word in name.split())
         header = Row(row.line, names)
-        if frame.label_column is None and len(names) == size > 1 and are_distinct(names):
-            if not is_prose and not header.is_remark():
-                frame.guessed.append(f"the comment on {table.place(row)}")
-                return header
+        fits = frame.label_column is None and len(names) == size > 1 and are_distinct(names)
+        if fits and not is_prose and not header.is_remark():
+            frame.guessed.append(f"the comment on {table.place(row)}")
+            return header
     return None
 
 
@@ -270,9 +270,9 @@ def _find_columns(frame: Frame) -> None:
         heading = header.cell(column) if header else ""
         if column == frame.label_column:
             continue
-        if heading and label_key(heading) in labels:
-            frame.columns.append(column)
-        elif any(is_number(row.cell(column)) for row in body):
+        if (heading and label_key(heading) in labels) or any(
+            is_number(row.cell(column)) for row in body
+        ):
             frame.columns.append(column)
         elif remark := next((r.cell(column) for r in body if _is_text(r.cell(column))), None):
             frame.skipped_columns.append(heading or remark)

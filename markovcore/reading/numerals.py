@@ -14,11 +14,14 @@ MOST_EXACT_PLACES = 12
 
 _DECIMAL = r"(?:\d{1,400}(?:\.\d{0,400})?|\.\d{1,400})(?:e[+-]?\d{1,3})?"
 _NUMERAL = re.compile(rf"([+-]?{_DECIMAL})(?: */ *({_DECIMAL}))? *(%)?", re.ASCII | re.IGNORECASE)
+_GROUPED = re.compile(r"[1-9]\d{0,2}(?:([ \xa0\u202f'’]\d{3})+|(,\d{3}){2,})")
 _PLAIN_SIGNS = str.maketrans({",": ".", "−": "-", "⁄": "/", "∕": "/"})
 _DATE = re.compile(r"\d{4}-\d\d-\d\d.*|\d\d?[-. ][A-Za-z]{3}|[A-Za-z]{3}-\d\d?")
 
 
 def _parts(text: str) -> re.Match[str] | None:
+    if _GROUPED.fullmatch(text):
+        text = re.sub(r"\D", "", text)
     plain = text.replace(",", ".")
     if not plain.isascii():
         # Folding "1½" or "10²" would join two numbers into one.

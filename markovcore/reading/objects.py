@@ -54,12 +54,13 @@ def read_object(value: Any, request: Request) -> Weights:
 
 
 def read_nested(table: Table, request: Request) -> Weights:
-    """Rows in brackets that hold only numbers are a matrix, unless there are far too many."""
+    """Rows in brackets that start with numbers are a matrix, unless there are far too many."""
     rows = table.rows
     if rows and request.layout is None and not request.from_sequence:
         width = len(rows[0].cells)
-        are_numbers = all(is_number(cell) for row in rows[:5] for cell in row.filled()[:5])
-        if are_numbers and not is_tall(len(rows), width):
+        are_numbers = any(is_number(row.cell(0)) for row in rows[:5])
+        has_headings = not any(map(is_number, rows[0].cells))
+        if are_numbers and not has_headings and not is_tall(len(rows), width):
             if len(rows) != width and all(len(row.cells) == width for row in rows):
                 return read_array(np.ones((len(rows), width)), replace(request, layout="matrix"))
             request.layout = "matrix"
@@ -124,7 +125,7 @@ def _read_mapping(mapping: Mapping[Any, Any], request: Request) -> Weights:
         return _read_lists(mapping, request)
     odd = next(key for key, row in mapping.items() if not isinstance(row, Mapping))
     raise InputError(
-        f'{quoted(str(odd))} holds no transitions. Write it like {{"a": {{"a": 0.9, "b": 0.1}}, …}}.'
+        f'{quoted(str(odd))} holds no transitions. Write it like {{"a": {{"b": 1}}, …}}.'
     )
 
 

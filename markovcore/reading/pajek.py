@@ -83,7 +83,7 @@ def _links(words: list[str], size: int, is_list: bool) -> Iterator[Edge]:
         raise InputError("a link needs two vertices, like 1 2.")
     else:
         # Drawing options, such as "c Blue", may follow or replace the weight.
-        has_weight = len(words) > 3 and is_number(words[2]) or len(words) == 3
+        has_weight = (len(words) > 3 and is_number(words[2])) or len(words) == 3
         yield Edge(source, _vertex(words[1], size), {"weight": words[2]} if has_weight else {})
 
 

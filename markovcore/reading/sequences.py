@@ -102,7 +102,7 @@ def _state_column(rows: Sequence[Row], request: Request) -> list[str] | None:
     repeating = [
         name
         for name, column in zip(names, columns, strict=True)
-        if any(column) and len(set(column)) < len(column)
+        if 1 < len(set(column)) < len(column)
     ]
     has_index = len(rows) > width and any(map(are_distinct, columns))
     has_margin = sum(map(any, columns)) == 1

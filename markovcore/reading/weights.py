@@ -47,7 +47,8 @@ class Weights:
             sources=np.concatenate([self.sources, self.targets[back]]),
             targets=np.concatenate([self.targets, self.sources[back]]),
             values=None if self.values is None else np.append(self.values, self.values[back]),
-            spellings=self.spellings and [*self.spellings, *(self.spellings[i] for i in back)],
+            spellings=self.spellings
+            and [*self.spellings, *(self.spellings[i] for i in back.tolist())],
         )
 
     def in_numeric_order(self) -> Self:
