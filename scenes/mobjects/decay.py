@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from markovcore.chain import Floats, Ints
 from markovreel.scenes.layout.box import Box
-from markovreel.scenes.layout.curves import NOTHING, along, circles, dashes, polyline, segments
+from markovreel.scenes.layout.curves import NOTHING, circles, dashes, polyline, segments
 from markovreel.scenes.layout.scale import Scale, tick_label
 from markovreel.scenes.mobjects.axes import HEADING, heading
 from markovreel.scenes.mobjects.ink import Label, Panel, Part, Shape
@@ -57,7 +57,8 @@ class Decay(Panel):
         self.guides = [self.put(Shape(theme.text, width=2.5)) for _ in colors]
         self.lines = [self.put(Shape(color, width=5)) for color in colors]
         self.tips = [self.put(Shape(color)) for color in colors]
-        self._drawn: list[Floats] = []
+        self.paths: list[Floats] = []
+        """The corners of each line, as far as it is drawn."""
         self._shown: tuple[float, float] | None = None
 
     def _above_floor(self, values: Floats) -> tuple[Floats, Floats]:
@@ -79,22 +80,20 @@ class Decay(Panel):
             return self
         self._shown = step, last
         self.across.span(Scale(0, last, whole=True))
-        self._drawn = []
+        self.paths = []
         for line, tip, (steps, heights) in zip(self.lines, self.tips, self._corners, strict=True):
             reached = np.append(steps[steps < step], min(step, steps[-1]))
             points = np.column_stack(
                 [self.across.place_of(reached), np.interp(reached, steps, heights)]
             )
-            self._drawn.append(points)
+            self.paths.append(points)
             line.draw(polyline(points))
             tip.draw(circles(points[-1], 7) if step <= steps[-1] else NOTHING)
         return self
 
-    def beside(self, index: int, share: float) -> Floats:
-        """The point this far along the part of a line that is drawn."""
-        return along(self._drawn[index], share)
-
-    def guide(self, index: int, rate: float) -> None:
-        """Dash in the powers of `rate`, on the axis as it now is."""
+    def guide(self, index: int, rate: float) -> Floats:
+        """Dash in the powers of `rate`, on the axis as it now is, and return their ends."""
         end = min(float(self._steps[-1]), math.log(self.floor) / math.log(rate))
-        self.guides[index].draw(dashes(self.to_points([0, end], [1, rate**end]), 9, 11))
+        ends = self.to_points([0, end], [1, rate**end])
+        self.guides[index].draw(dashes(ends, 9, 11))
+        return ends

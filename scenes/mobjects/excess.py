@@ -14,18 +14,17 @@ from markovreel.scenes.mobjects.ruler import Ruler
 from markovreel.scenes.style.colors import Color
 from markovreel.scenes.style.theme import Theme
 
-_MOST_COLUMNS = 100
 _MOST_NAMED = 12
 
 
 class Excess(Panel):
     def __init__(
-        self, theme: Theme, box: Box, names: Sequence[str], goal: Floats, color: Color
+        self, theme: Theme, box: Box, names: Sequence[str], goal: Floats, color: Color, most: int
     ) -> None:
-        """Where states are many, neighbours share a column."""
+        """With more than `most` states, neighbours share a column."""
         super().__init__(box)
         self._goal = goal
-        share = -(-len(goal) // _MOST_COLUMNS)
+        share = -(-len(goal) // most)
         self._firsts = np.arange(0, len(goal), share)
         self.plot = plot = box.inset(left=80, top=16, bottom=42, right=6)
         self.ruler = self.put(Ruler(theme, plot, upright=True, spacing=70))

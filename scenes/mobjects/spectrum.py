@@ -7,14 +7,14 @@ from numpy.typing import ArrayLike
 
 from markovcore.chain import Floats
 from markovreel.scenes.layout.box import Box
-from markovreel.scenes.layout.curves import circles, segments
+from markovreel.scenes.layout.curves import arrowheads, circles, segments
 from markovreel.scenes.layout.plane import as_points
 from markovreel.scenes.mobjects.ink import Dots, Label, Panel, Part, Shape
 from markovreel.scenes.style.colors import Color, mix
 from markovreel.scenes.style.theme import Theme
 
 _MOST_MOVING = 300
-_LABEL_ROOM = 38
+_LABEL_ROOM = 46
 
 
 class Spectrum(Panel):
@@ -24,19 +24,17 @@ class Spectrum(Panel):
         values = np.asarray(eigenvalues, complex)
         one = int(np.argmin(abs(values - 1)))
         self._others = np.delete(values, one)
-        self.radius = radius = min(box.width / 2 - _LABEL_ROOM, box.height / 2 - 18)
-        self._origin = complex(*box.centre)
+        self.radius = radius = min((box.width - _LABEL_ROOM) / 2 - 10, box.height / 2 - 18)
+        centre = min(box.centre[0], box.right - _LABEL_ROOM - radius), box.centre[1]
+        self._origin, self._theme = complex(*centre), theme
         modulus = min(1.0, abs(self._others[0])) if len(self._others) else 0.0
 
-        self.add(Shape(theme.surface, circles(box.centre, radius)))
-        self.ring = Shape(theme.tint(theme.accent, 0.2), circles(box.centre, radius))
-        self.inner = Shape(theme.surface, circles(box.centre, radius * modulus))
-        # The ring fades by its colour alone, since the inner disc must hide it all the while.
-        self.add(self.ring, self.inner)
-        self._theme = theme
+        self._wash = theme.tint(theme.accent, 0.2)
+        self.ring = self.put(Shape(theme.surface, circles(centre, radius)))
+        self.inner = self.put(Shape(theme.surface, circles(centre, radius * modulus)))
         axes = segments(self.to_points([-1, -1j]), self.to_points([1, 1j]))
         self.add(Shape(theme.tint(theme.text, 0.25), axes, width=2))
-        self.add(Shape(theme.line, circles(box.centre, radius), width=2.5))
+        self.add(Shape(theme.line, circles(centre, radius), width=2.5))
         self.second = self.put(Part(Shape(theme.accent, self.inner.curves, width=2)))
 
         size = float(np.clip(radius / 3.6 / len(values) ** 0.5, 2.5, min(12, radius / 16)))
@@ -44,9 +42,10 @@ class Spectrum(Panel):
         self.dots = self.put(Dots(color, size))
         self.add(Shape(theme.text, circles(self.to_points(1), max(size, 7))))
         x, y = self.to_points(1)
-        self.add(Label(theme, "1", (x + 28, y), size=28, bold=True))
+        self.add(Label(theme, "1", (x + 35, y), size=28, bold=True))
         if len(self._others):
             self._mark_second(theme, size)
+            self._mark_gap(theme, modulus)
         self._power: float | None = None
         self.raise_to(1)
 
@@ -54,7 +53,8 @@ class Spectrum(Panel):
         value = self._others[0]
         spot = self.to_points(value)
         self.second.add(Shape(theme.accent, circles(spot, size + 7), width=3.5))
-        # Its name goes wherever is farthest from the dots, the axes and the circles.
+        # Its name goes wherever is farthest from the dots, the axes and the circles, in the
+        # upper half, since the gap is marked in the lower.
         ways = np.exp(1j * np.linspace(0, 2 * np.pi, 24, endpoint=False))
         tries = value + np.outer([size + 36, size + 50], ways).ravel() / self.radius
         clear = np.min(
@@ -64,12 +64,28 @@ class Spectrum(Panel):
                 abs(tries.imag),
                 abs(abs(tries) - abs(value)),
                 1 - abs(tries),
+                np.where(tries.imag < 0, 0, 1),
             ],
             axis=0,
         )
-        at = self.to_points(tries[np.argmax(np.minimum(clear * self.radius, 28))])
+        best = tries[np.argmax(np.minimum(clear * self.radius, 28))]
+        at, behind = self.to_points(best), self._wash if abs(best) > abs(value) else theme.surface
         name = Label(theme, "λ₂", (at[0], at[1]), size=34 if self.radius > 150 else 26, bold=True)
-        self.second.add(Shape(theme.surface, circles(at, 0.72 * name.block.size)), name)
+        self.second.add(Shape(behind, circles(at, 0.72 * name.block.size)), name)
+
+    def _mark_gap(self, theme: Theme, modulus: float) -> None:
+        """An arrow across the ring, where it is wide enough."""
+        if (1 - modulus) * self.radius < 44:
+            return
+        ends = self.to_points([-1j * modulus, -1j])
+        heads = arrowheads(ends, ends - ends[::-1], 13)
+        shaft = segments(ends[0] - (0, 8), ends[1] + (0, 8))
+        x, y = ends.mean(axis=0)
+        self.second.add(
+            Shape(theme.accent, shaft, width=3),
+            Shape(theme.accent, heads),
+            Label(theme, "gap", (x + 14, y + 4), size=26, align="left"),
+        )
 
     def to_points(self, values: ArrayLike) -> Floats:
         return as_points(np.asarray(self._origin + self.radius * np.asarray(values, complex)))
@@ -85,7 +101,6 @@ class Spectrum(Panel):
         return self
 
     def show_gap(self, amount: float) -> Self:
-        theme = self._theme
-        self.ring.paint(mix(theme.surface, theme.tint(theme.accent, 0.2), amount))
+        self.ring.paint(mix(self._theme.surface, self._wash, amount))
         self.second.show(amount)
         return self

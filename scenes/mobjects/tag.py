@@ -1,14 +1,19 @@
-"""A short label on a patch of background, which can sit over a chart's grid."""
+"""A short label on a patch of background, set down where it covers no line of a chart."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from typing import Self
 
-from markovreel.scenes.layout.box import Box, Point
+import numpy as np
+
+from markovcore.chain import Floats
+from markovreel.scenes.layout.box import Box
 from markovreel.scenes.layout.curves import rounded
 from markovreel.scenes.mobjects.ink import Label, Part, Shape
 from markovreel.scenes.style.colors import Color
 from markovreel.scenes.style.theme import Theme
 
-_AIR = 4
+_AIR, _APART = 4, 24
+_CORNERS = np.array([(1, 1), (-1, -1), (1, -1), (-1, 1)])
 
 
 class Tag(Part):
@@ -23,16 +28,17 @@ class Tag(Part):
     def box(self) -> Box:
         return self.label.box.inset(-_AIR)
 
-    def place_by(
-        self, point: Point, corners: Iterable[Point], room: Box, taken: Sequence[Box], gap: float
-    ) -> bool:
-        """Go to the first free corner of `point`, where (1, 1) is top right, if there is one."""
-        width, height = self.box.width, self.box.height
-        for across, up in corners:
-            at = point[0] + across * (width / 2 + gap), point[1] + up * (height / 2 + gap)
-            box = Box.around(at, width, height)
-            if room.contains(box) and not any(map(box.overlaps, taken)):
-                self.label.place(at)
+    def settle(
+        self, anchors: Floats, gap: float, room: Box, lines: Floats, others: Sequence["Tag"]
+    ) -> Self | None:
+        """Take the first free corner of one of `anchors`. `lines` are points along the lines."""
+        half = np.array([self.box.width, self.box.height]) / 2
+        for x, y in (anchors.reshape(-1, 1, 2) + _CORNERS * (half + gap)).reshape(-1, 2):
+            box = Box.around((x, y), *2 * half)
+            crossed = (abs(lines - (x, y)) < half + 3).all(axis=1).any()
+            crowded = any(box.inset(left=-_APART, right=-_APART).overlaps(o.box) for o in others)
+            if room.contains(box) and not (crossed or crowded):
+                self.label.place((x, y))
                 self.patch.draw(rounded(self.box, 8))
-                return True
-        return False
+                return self
+        return None

@@ -7,23 +7,31 @@ from markovreel.scenes.style.colors import Color
 from markovreel.scenes.style.theme import Theme
 from markovreel.scenes.style.typeset import SMALLEST
 
-_GAP, _TALLEST, _LOWEST = 20, 250, 100
+_GAP, _TALLEST, _LOWEST, _NARROWEST = 20, 250, 100, 420
+
+
+def is_strip(box: Box) -> bool:
+    """Whether things in `box` go side by side."""
+    return box.width > 2.2 * box.height
+
+
+def _most_across(box: Box) -> int:
+    return max(1, int(box.width / _NARROWEST)) if is_strip(box) else 1
 
 
 def tile_room(box: Box) -> int:
     """How many tiles fit in `box`."""
-    if box.width > 2 * box.height:
-        return 2 * max(1, int((box.height + _GAP) / (_LOWEST + _GAP)))
-    return int((box.height + _GAP) / (_LOWEST + _GAP))
+    return _most_across(box) * max(1, int((box.height + _GAP) / (_LOWEST + _GAP)))
 
 
 def tile_boxes(box: Box, count: int) -> list[Box]:
-    """One under another, in two columns if that would make them too low."""
-    across = 1 if count * (_LOWEST + _GAP) <= box.height + _GAP else 2
-    down = -(-count // across)
+    down = -(-count // _most_across(box))
     spare = max(0, box.height + _GAP - down * (_TALLEST + _GAP))
     rows = box.inset(top=spare / 2, bottom=spare / 2).rows(*[1] * down, gap=_GAP)
-    return [cell for row in rows for cell in row.columns(*[1] * across, gap=_GAP)][:count]
+    across = -(-count // down)
+    # The last row's tiles widen to fill it.
+    counts = [min(across, count - row * across) for row in range(down)]
+    return [c for row, n in zip(rows, counts, strict=True) for c in row.columns(*[1] * n, gap=_GAP)]
 
 
 def size_to_fit(theme: Theme, text: str, width: float, largest: float, bold: bool = False) -> int:

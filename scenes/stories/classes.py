@@ -1,6 +1,6 @@
 """Communicating classes: which can be left, their periods, and where the probability ends up."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -27,7 +27,7 @@ from markovreel.scenes.style.cast import Cast
 from markovreel.scenes.style.colors import Color
 from markovreel.scenes.style.numbers import decimal, probability
 
-_SLOW_STEPS, _LEAST_STEPS = 3, 8
+_SLOW_STEPS, _LAST_STEPS, _LEAST_STEPS = 3, 6, 14
 _LONGEST_SET = 24
 _MOST_DESCRIBED = 12
 _DRAINED = 4e-4
@@ -218,26 +218,27 @@ class ClassesStory(Story[ClassesOptions]):
     def _tell_recurrence(self) -> Iterator[Beat]:
         transient = [group for group in self.shape.classes if not group.recurrent]
         if transient:
-            these = self._these(transient)
-            are = "it is" if len(transient) == 1 else "they are"
+            these, are = self._these(transient)
             yield Beat(
                 "transient",
                 f"A walker can leave {these} and never return: {are} transient.",
                 section="Recurrence",
-                shows=f"The {counted(len(self.exits), 'arrow')} between classes light up.",
+                shows=f"Lit up: the {counted(len(self.exits), 'arrow')} between classes.",
             )
-        closed = self.shape.recurrent
-        yield Beat(
-            "recurrent",
-            f"No arrow leaves {self._these(list(closed), 'or')}: "
-            f"{'it is' if len(closed) == 1 else 'they are'} recurrent.",
-            section="" if transient else "Recurrence",
-        )
+        these, are = self._these(self.shape.recurrent)
+        caption = f"No arrow leaves {these}: {are} recurrent."
+        if self.shape.irreducible:
+            caption = "There is nowhere else to go, so the class is recurrent."
+        elif len(self.shape.recurrent) > 2:
+            caption = f"{these} have no way out: {are} recurrent."
+        yield Beat("recurrent", caption, section="" if transient else "Recurrence")
 
-    def _these(self, groups: list[StateClass], conjunction: str = "or") -> str:
+    def _these(self, groups: Sequence[StateClass]) -> tuple[str, str]:
+        """Their names, and how a sentence about them goes on."""
         if len(groups) > 2:
-            return f"{len(groups):,} of the classes"
-        return f" {conjunction} ".join(self.set_of(group.states) for group in groups)
+            return f"{len(groups):,} of the classes", "they are"
+        names = " or ".join(self.set_of(group.states) for group in groups)
+        return names, "both are" if len(groups) == 2 else "that class is"
 
     def _tell_periods(self) -> Iterator[Beat]:
         for order, lesson in enumerate(self.lessons):
@@ -251,7 +252,7 @@ class ClassesStory(Story[ClassesOptions]):
             elif lesson.lengths[0] == 1:
                 caption = f"{home} can return in a single step, so its class has period 1."
             else:
-                caption = f"From {home}, trips of {lengths} steps share no factor: the class is aperiodic."
+                caption = f"Trips of {lengths} steps have no common factor: {home} is aperiodic."
             yield Beat(
                 lesson.key,
                 caption,
@@ -280,11 +281,13 @@ class ClassesStory(Story[ClassesOptions]):
             min(_SLOW_STEPS, self.steps),
             "The long run",
         )
-        if self.steps > _SLOW_STEPS:
-            caption = "All of it is in a recurrent class, and stays in the class where it began."
+        # A swing that never ends goes on under the conclusion.
+        drained = self.steps - _LAST_STEPS * (not self.outlook.converges)
+        if drained > _SLOW_STEPS:
+            caption = "It moves round inside a recurrent class, but none of it can leave."
             if self.start.values[self.shape.transient].any():
                 caption = "What leaves a transient class never returns, so it drains away."
-            yield Beat("drain", caption, 5, self.steps)
+            yield Beat("drain", caption, 5, drained)
         mass = self.by_class(self.final)
         held = (
             f"{self.set_of(self.shape.classes[number].states)}: {decimal(mass[number])}"
@@ -294,6 +297,7 @@ class ClassesStory(Story[ClassesOptions]):
             "conclusion",
             self._conclusion(),
             4,
+            self.steps,
             reveal=True,
             shows=f"The probability in each class at step {self.steps:,}: {'; '.join(held)}.",
         )
@@ -306,9 +310,10 @@ class ClassesStory(Story[ClassesOptions]):
             fate = "From this start π(n) converges, in spite of the period."
         else:
             fate = "π(n) converges."
+        if self.shape.regular:
+            return "Irreducible and aperiodic: π(n) converges, to one limit from every start."
         if self.shape.irreducible:
-            rhythm = self.shape.classes[0].period
-            return f"One class, {'aperiodic' if rhythm == 1 else 'periodic'}. {fate}"
+            return f"The chain is irreducible but periodic. {fate}"
         likeliest = int(weights.values.argmax())
         home = self.set_of(self.shape.recurrent[likeliest].states)
         if np.count_nonzero(weights.values) == 1:

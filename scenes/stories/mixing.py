@@ -23,6 +23,7 @@ from markovreel.scenes.style.numbers import probability, quantity
 
 POWERS = 10
 """How far the eigenvalues' powers are followed."""
+MOST_BARS = 100
 _USUAL_CHAINS = "board:1,2", "board:1,i^2"
 _SLOW_STEPS = 3
 _SAMPLES = 120
@@ -135,6 +136,8 @@ class MixingStory(Story[MixingOptions]):
         )
         if any(run.walk.chain.dead_ends.any() for run in runs):
             yield Beat("dead-ends", DEAD_ENDS_KEEP)
+        if any(len(run.walk) > MOST_BARS for run in runs):
+            yield Beat("shared-bars", "With so many states, neighbours share a bar.")
         if any(run.closed_classes > 1 for run in runs):
             caption = "With several closed classes, π here is the long-run average from the start."
             yield Beat("which-limit", caption)
@@ -147,7 +150,7 @@ class MixingStory(Story[MixingOptions]):
         yield Beat(
             "threshold",
             f"The mixing time is the first {unit} at which it is at most ε = {self.epsilon}.",
-            5.5,
+            6.3,
             self.near,
         )
         if self.steps > self.near:
@@ -163,7 +166,8 @@ class MixingStory(Story[MixingOptions]):
 
     def _takes(self, run: Run) -> str:
         if run.time is not None:
-            return f"mixes in {counted(run.time, self.unit)}" if run.time else "is mixed at once"
+            mixes = "nears its own π" if run.closed_classes > 1 else "mixes"
+            return f"{mixes} in {counted(run.time, self.unit)}" if run.time else "starts within ε"
         return "never mixes" if run.never else f"needs {run.time_text} {self.unit}s"
 
     def _times(self) -> str:
@@ -210,13 +214,13 @@ class MixingStory(Story[MixingOptions]):
         if len(self.runs) == 1:
             run = self.runs[0]
             if run.flaw:
-                return f"The gap is 0: the chain has {run.flaw}, so it never forgets its start."
-            return f"The gap is {run.gap_text}, and from {run.origin} it {self._takes(run)}."
+                return f"With {run.flaw} the gap is 0, and the chain never forgets its start."
+            return f"With a gap of {run.gap_text}, the chain {self._takes(run)} from {run.origin}."
         narrow, wide = sorted(self.runs, key=lambda run: run.gap)
         if wide.flaw or narrow.flaw:
             flawed, other = (narrow, wide) if narrow.flaw else (wide, narrow)
-            return f"With {flawed.flaw}, {flawed.name} has gap 0 and never forgets its start; " + (
-                f"nor does {other.name}." if other.flaw else f"{other.name} does."
+            return f"With {flawed.flaw}, {flawed.name} never forgets its start (gap 0); " + (
+                f"nor does {other.name}." if other.flaw else f"{other.name} {self._takes(other)}."
             )
         if narrow.has_rate and wide.gap > 1.05 * narrow.gap and wide.waiting < narrow.waiting:
             ratio = wide.gap / narrow.gap

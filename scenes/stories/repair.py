@@ -120,7 +120,9 @@ class RepairStory(Story[RepairOptions]):
         self.title = f"Repairing a chain {how}"
         self.subject += f" {self.by}"
 
-        waits = [_MOST_USUAL_STEPS if c.settled is None else c.settled for c in self.after.cases]
+        # An oscillation shows only once the probability has reached its class.
+        cases = self.after.cases + [c for c in self.before.cases if not c.outlook.converges]
+        waits = [_MOST_USUAL_STEPS if case.settled is None else case.settled for case in cases]
         cycle = min(2 * self.before.outlook.period, _MOST_USUAL_STEPS)
         self.steps = options.steps or int(round_up(max(_LEAST_STEPS, 1.3 * max(waits), cycle)))
         self.stride = int(np.lcm.reduce([stride_for(t.walk, t.start) for t in self.twins]))

@@ -7,12 +7,12 @@ from markovreel.scenes.frames.adapter import StoryScene
 from markovreel.scenes.layout.box import Box
 from markovreel.scenes.mobjects.diagram import Diagram
 from markovreel.scenes.mobjects.flow import Moves, Parcels
-from markovreel.scenes.mobjects.ink import Shape
-from markovreel.scenes.mobjects.tiles import Tile, tile_boxes
+from markovreel.scenes.mobjects.ink import Label, Shape
+from markovreel.scenes.mobjects.tiles import Tile, is_strip, tile_boxes
 from markovreel.scenes.stories.classes import ClassesStory, Lesson
 from markovreel.scenes.stories.timeline import Moment, smooth
-from markovreel.scenes.style.colors import Color, mix
-from markovreel.scenes.views.classes_panels import PeriodPanel, class_tiles
+from markovreel.scenes.style.colors import TEXT_CONTRAST, Color, contrast, mix
+from markovreel.scenes.views.classes_panels import PeriodPanel, StateBars, class_tiles
 from markovreel.scenes.views.view import View
 
 _QUESTIONS = [
@@ -21,7 +21,7 @@ _QUESTIONS = [
     ("Periods", "When can a walker return?"),
 ]
 _MARGIN, _RIM = 16, 3
-_MOST_LIT = 60
+_MOST_LIT, _MOST_REGIONS = 60, 40
 _BEAD = 0.35
 _PHASE_STEPS = 4
 _SWAP = 0.35
@@ -33,20 +33,17 @@ Lit = dict[int, float]
 class ClassesView(View[ClassesStory]):
     def build(self, box: Box) -> None:
         story, theme, chain = self.story, self.theme, self.story.chain
-        if self.wide:
-            stage, side = box.columns(0.64, 0.36, gap=40)
-        else:
-            side, stage = box.cut_bottom(max(250, 0.3 * box.height), gap=24)
-        self.diagram = Diagram(
-            story.cast, stage.inset(_MARGIN + _RIM), placement=story.cast.placement, clearance=10
-        )
+        side = self._lay_out(box)
+        # Classes too minor for a colour of their own are grey.
+        self._colors = {k: story.colors.get(k, theme.muted) for k in story.ranked[:_MOST_REGIONS]}
         self.regions = {
             number: [
                 self.put(Shape(color, self.diagram.region(story.shape.classes[number].states, m)))
                 for m in (_MARGIN + _RIM, _MARGIN)
             ]
-            for number, color in story.colors.items()
+            for number, color in self._colors.items()
         }
+        self._washes = {number: self._wash(color) for number, color in self._colors.items()}
         self.beads, self.parcels = Parcels(self.diagram), Parcels(self.diagram)
         for shape in self.beads.shapes:
             shape.paint(theme.accent)
@@ -56,7 +53,15 @@ class ClassesView(View[ClassesStory]):
             self.put(Tile(theme, cell, *question))
             for cell, question in zip(tile_boxes(side, 3), _QUESTIONS, strict=True)
         ]
-        self.tiles = [self.put(tile) for tile in class_tiles(story, side)]
+        self.states: StateBars | None = None
+        tiles = side
+        if story.shape.irreducible:
+            # One class always holds everything, so its states are what there is to watch.
+            tiles, rest = (
+                side.columns(0.4, 0.6, gap=28) if is_strip(side) else side.cut_top(170, 28)
+            )
+            self.states = self.put(StateBars(story, rest))
+        self.tiles = [self.put(tile) for tile in class_tiles(story, tiles)]
         self.periodic = next((lesson for lesson in story.lessons if lesson.period > 1), None)
         self._phase_colors = self._spare_colors(self.periodic) if self.periodic else []
         self.panels = [
@@ -73,6 +78,32 @@ class ClassesView(View[ClassesStory]):
                 for step in range(_PHASE_STEPS)
             ]
         self._flows = [Moves.along_links(chain, level) for level in story.levels]
+
+    def _lay_out(self, box: Box) -> Box:
+        """Make the diagram, and return the room that it leaves. States in a row get the width."""
+        cast = self.story.cast
+
+        def diagram(stage: Box) -> Diagram:
+            inner = stage.inset(_MARGIN + _RIM)
+            return Diagram(cast, inner, placement=cast.placement, clearance=10)
+
+        if self.wide:
+            stage, side = box.columns(0.64, 0.36, gap=40)
+            self.diagram = diagram(stage)
+            if len(cast) < 3 or np.ptp(self.diagram.centres[:, 1]) > 0.1 * stage.height:
+                return side
+        side, stage = box.cut_bottom(max(250, (0.42 if self.wide else 0.3) * box.height), gap=24)
+        self.diagram = diagram(stage)
+        return side
+
+    def _wash(self, color: Color) -> float:
+        """As strong a tint as coloured and lit probabilities can still be read on."""
+        theme = self.theme
+        for amount in (0.13, 0.11, 0.09, 0.07):
+            wash = theme.tint(color, amount)
+            if min(contrast(ink, wash) for ink in (color, theme.accent)) >= TEXT_CONTRAST + 0.05:
+                return amount
+        return 0.05
 
     def _spare_colors(self, lesson: Lesson) -> list[Color]:
         """One for each cyclic class, if there are enough that no class uses."""
@@ -107,8 +138,10 @@ class ClassesView(View[ClassesStory]):
                 if lesson.number != number
             )
             strength = found * (1 - 0.75 * min(1, aside))
-            rim.paint(theme.tint(story.colors[number], 0.6 * strength)).show(found > 0)
-            wash.paint(theme.tint(story.colors[number], 0.13 * strength)).show(found > 0)
+            rim.paint(theme.tint(self._colors[number], 0.6 * strength)).show(found > 0)
+            wash.paint(theme.tint(self._colors[number], self._washes[number] * strength)).show(
+                found > 0
+            )
         if (found, split) != self._tints:
             self._tints = found, split
             by_class = {k: mix(theme.muted, color, found) for k, color in story.colors.items()}
@@ -125,24 +158,31 @@ class ClassesView(View[ClassesStory]):
 
     def _draw_side(self, now: Moment) -> None:
         lessons = self.story.lessons
-        for order, tile in enumerate(self.questions):
-            tile.show(now.ease("question", 0.6 + 0.5 * order) * (1 - now.ease("classes", 0, _SWAP)))
-        self.questions[0].rim.show(max(now.ease("communicate"), now.ease("one-way")))
-
-        away = (
-            now.ease(lessons[0].key, 0, _SWAP) - now.ease("first-steps", _SWAP, _SWAP)
-            if lessons
-            else 0
+        first_aside = lessons[0].key if lessons else "first-steps"
+        # With one class there is nothing to compare, and the questions stay to be answered.
+        asked_until, listed_from = (
+            (first_aside, "first-steps") if self.states is not None else ("classes", "classes")
         )
+        for order, tile in enumerate(self.questions):
+            gone = now.ease(asked_until, 0, _SWAP)
+            tile.show(now.ease("question", 0.6 + 0.5 * order) * (1 - gone))
+        classes, recurrence, _ = self.questions
+        begun = max(now.ease(key) for key in ("communicate", "one-way", "classes"))
+        classes.rim.show(begun * (1 - now.ease("recurrent")))
+        recurrence.rim.show(now.ease("recurrent"))
+        if self.states is not None:
+            _swap(classes.detail, _QUESTIONS[0][1], "Just one class.", now.ease("classes", 1))
+            _swap(recurrence.detail, _QUESTIONS[1][1], "It is recurrent.", now.ease("recurrent", 1))
+            self.states.follow(now).show(now.ease("first-steps", _SWAP, _SWAP))
+
+        away = now.ease(first_aside, 0, _SWAP) - now.ease("first-steps", _SWAP, _SWAP)
         for order, tile in enumerate(self.tiles):
-            tile.show(now.ease("classes", 0.5 + 0.15 * order) * (1 - away))
+            tile.show(now.ease(listed_from, _SWAP + 0.15 * order) * (1 - away))
             beat = "recurrent" if tile.recurrent else "transient"
             tile.rim.show(now.during(beat))
-            named, summed_up = now.ease(beat, 0.3, 0.6), now.ease("first-steps", 0, _SWAP) > 0.5
-            tile.detail.write(
-                tile.summary if summed_up else tile.kind if named > 0.5 else tile.count
-            )
-            tile.detail.show(abs(2 * named - 1))
+            summed_up = now.ease("first-steps", 0, _SWAP) == 1
+            verdict = tile.summary if summed_up else tile.kind
+            _swap(tile.detail, tile.count, verdict, now.ease(beat, 0.3))
             tile.gauge.show(now.ease("first-steps", _SWAP, _SWAP))
             tile.hold(float(now.between(tile.masses)), now.nearest)
 
@@ -186,6 +226,10 @@ class ClassesView(View[ClassesStory]):
             strength = smooth(part / 0.2) * smooth((1 - part) / 0.2)
             return links, smooth(part), dict.fromkeys(links, strength)
         return [], 0, {}
+
+
+def _swap(label: Label, old: str, new: str, amount: float) -> None:
+    label.write(new if amount > 0.5 else old).show(abs(2 * amount - 1))
 
 
 def _shares(now: Moment, key: str, paths: list[list[int]]) -> Floats:

@@ -1,16 +1,22 @@
 """Beside the diagram of classes: a tile for each class, and the working for a period."""
 
+from typing import Self
+
 import numpy as np
 
 from markovcore.chain import Floats
 from markovreel.scenes.layout.box import Box
 from markovreel.scenes.layout.curves import NOTHING, circles, rectangles, rounded
+from markovreel.scenes.layout.scale import Zoom
+from markovreel.scenes.mobjects.bars import Bars
 from markovreel.scenes.mobjects.ink import Label, Panel, Part, Shape
-from markovreel.scenes.mobjects.tiles import Tile, size_to_fit, tile_boxes, tile_room
+from markovreel.scenes.mobjects.tiles import Tile, is_strip, size_to_fit, tile_boxes, tile_room
 from markovreel.scenes.stories.classes import ClassesStory, Lesson
+from markovreel.scenes.stories.timeline import Moment
 from markovreel.scenes.stories.words import counted
 from markovreel.scenes.style.colors import Color
 from markovreel.scenes.style.numbers import decimal
+from markovreel.scenes.style.rows import Rows
 
 _MOST_TILES = 6
 _MOST_TRIPS, _MOST_PHASES = 3, 4
@@ -31,7 +37,8 @@ class ClassTile(Tile):
             color = story.colors.get(numbers[0], theme.muted)
             name = story.set_of(group.states, int((box.width - room - 52) / 17))
             self.kind = story.kind(group)
-            self.summary = f"{self.kind}, {story.rhythm(group)}"
+            rhythm = "" if self.kind == "absorbing" else f", {story.rhythm(group)}"
+            self.summary = self.kind + rhythm
         else:
             color, name = theme.muted, f"{len(numbers):,} more classes"
             self.kind = self.summary = "recurrent" if group.recurrent else "transient"
@@ -67,6 +74,28 @@ def class_tiles(story: ClassesStory, box: Box) -> list[ClassTile]:
     return [ClassTile(story, cell, numbers) for cell, numbers in zip(cells, groups, strict=True)]
 
 
+class StateBars(Bars):
+    def __init__(self, story: ClassesStory, box: Box) -> None:
+        rows = Rows(story.cast, min(11, Bars.room_for(box)))
+        self._levels = rows.gather(story.levels)
+        self._zoom = Zoom(story.timeline, self._levels[:, : len(rows.states)].max(axis=1))
+        self._texts = [list(map(decimal, level)) for level in self._levels]
+        widest = max((text for texts in self._texts for text in texts), key=len)
+        super().__init__(
+            box,
+            rows.names,
+            theme=story.theme,
+            colors=rows.colors,
+            title="π(n)",
+            columns=[""],
+            widest=widest,
+        )
+
+    def follow(self, now: Moment) -> Self:
+        self.set_values(now.between(self._levels), top=self._zoom.at(now.time))
+        return self.write(0, self._texts[now.nearest])
+
+
 class PeriodPanel(Panel):
     """Round trips and their lengths, their divisor, and the return times or cyclic classes."""
 
@@ -76,9 +105,7 @@ class PeriodPanel(Panel):
         super().__init__(box)
         self._story, self._lesson, theme = story, lesson, story.theme
         self._color = story.colors.get(lesson.number, theme.text)
-        upper, lower = (
-            box.split(1.15, 1, gap=20) if box.width > 2 * box.height else box.rows(1.15, 1, gap=20)
-        )
+        upper, lower = (box.columns if is_strip(box) else box.rows)(1.15, 1, gap=20)
         self.add(*(Shape(theme.surface, rounded(part, 18)) for part in (upper, lower)))
         self._add_trips(upper.inset(26, top=-8, bottom=-8))
         lower = lower.inset(26, top=-8, bottom=-8)
@@ -114,7 +141,9 @@ class PeriodPanel(Panel):
             names = story.route(trip)
             routes = [names, *([*names[:k], "…", names[-1]] for k in (5, 4, 3, 2) if k < len(trip))]
             texts = [" → ".join(route) for route in routes]
-            text = next((t for t in texts if theme.width_of(t, 26) < row.width), texts[-1])
+            shared = {name for other in trips if other is not trip for name in story.route(other)}
+            via = "via " + next((name for name in names[1:] if name not in shared), names[1])
+            text = next((t for t in texts if theme.width_of(t, 26) < row.width), via)
             self.trips.append(self.put(Part(self._line(text, row, 38, self._color), length)))
         lengths = ", ".join(f"{length:,}" for length in lesson.lengths)
         formula = f"period = gcd({lengths}, …) = {lesson.period:,}"

@@ -6,7 +6,7 @@ from markovcore.chain import Floats
 from markovcore.evolve import total_variation
 from markovreel.scenes.frames.adapter import StoryScene
 from markovreel.scenes.layout.box import Box
-from markovreel.scenes.layout.curves import circles
+from markovreel.scenes.layout.curves import along, circles
 from markovreel.scenes.layout.scale import Zoom
 from markovreel.scenes.mobjects.decay import Decay
 from markovreel.scenes.mobjects.excess import Excess
@@ -15,7 +15,7 @@ from markovreel.scenes.mobjects.ink import Label, Part, Shape
 from markovreel.scenes.mobjects.spectrum import Spectrum
 from markovreel.scenes.mobjects.tag import Tag
 from markovreel.scenes.mobjects.tiles import size_to_fit
-from markovreel.scenes.stories.mixing import POWERS, MixingStory
+from markovreel.scenes.stories.mixing import MOST_BARS, POWERS, MixingStory
 from markovreel.scenes.stories.mixing_run import Run
 from markovreel.scenes.stories.timeline import Moment, smooth
 from markovreel.scenes.style.colors import Color, mix
@@ -25,8 +25,6 @@ from markovreel.scenes.views.view import View
 _SWAP = 0.4
 _LEAD = 1.15
 """While the chart zooms out, its axis stays this far ahead of the lines."""
-# The lines fall to the right, so the first two of these corners are clear of them.
-_CORNERS = [(1, 1), (-1, -1), (1, -1), (-1, 1)]
 _ROUNDING_ERROR = 1e-13
 
 
@@ -45,7 +43,9 @@ class _Column(Part):
         header, box = box.cut_top(44, gap=10 if box.height > 500 else 0)
         self._add_header(story, header)
         strip, stage = box.cut_bottom(_facts_height(box), gap=14)
-        self.bars = self.put(Excess(theme, stage, run.walk.chain.states, run.goal, color))
+        self.bars = self.put(
+            Excess(theme, stage, run.walk.chain.states, run.goal, color, MOST_BARS)
+        )
         self.heights = self.bars.heights(levels)
         tallest = self.heights.sum(axis=1).max(axis=1)
         self.zoom = Zoom(story.timeline, tallest, min(1, 1.3 * self.bars.mark_heights.max()))
@@ -125,42 +125,62 @@ class MixingView(View[MixingStory]):
             ("spectral gap", "1 − |λ₂|"),
         ]
         self.definitions = self.put(Facts(theme, strip, definitions))
+        self.chart.grow_to(story.near, story.near)
+        self.near_names = self.chart.put(Part())
+        if story.near < story.steps:
+            self.near_names.add(*self._names(self.chart.paths, []))
         self.chart.grow_to(story.steps, story.steps)
-        self.crossings = self.chart.put(Part())
-        self.tags = [
-            self.chart.put(Tag(theme, run.name, color, 28, 0.45 * self.chart.plot.width))
-            for run, color in zip(story.runs, colors, strict=True)
-            if count > 1
-        ]
-        self._numbers: list[Tag] = []
-        for index, (run, color) in enumerate(zip(story.runs, colors, strict=True)):
-            if run.has_rate:
-                self.chart.guide(index, run.modulus)
-            if run.time is not None:
-                self._mark_crossing(run, color)
+        self._annotate()
 
-    def _mark_crossing(self, run: Run, color: Color) -> None:
-        theme, plot = self.theme, self.chart.plot
-        x, y = self.chart.to_points(run.waiting, self.story.options.epsilon)
-        self.crossings.add(
-            Shape(theme.background, circles((x, y), 14)), Shape(color, circles((x, y), 10))
-        )
-        number = Tag(theme, run.time_text, color, 34)
-        taken = [other.box for other in self._numbers]
-        if number.place_by((x, y), _CORNERS, plot.inset(right=-30), taken, 16):
-            self._numbers.append(self.crossings.put(number))
+    def _annotate(self) -> None:
+        """On the finished chart: the mixing times, the lines' names and the dashed rates."""
+        story, theme, chart = self.story, self.theme, self.chart
+        rates = {run.modulus: index for index, run in enumerate(story.runs) if run.has_rate}
+        guides = [chart.guide(index, rate) for rate, index in sorted(rates.items())]
+        lines = [*chart.paths, *guides]
+        tags: list[Tag] = []
+        steps, distances = story.traces
+        self.crossings = chart.put(Part())
+        for column, values in zip(self.columns, distances, strict=True):
+            if (time := column.run.time) is not None:
+                spot = chart.to_points(time, values[steps.searchsorted(time)])
+                self.crossings.add(
+                    Shape(theme.background, circles(spot, 14)),
+                    Shape(column.tint, circles(spot, 10)),
+                )
+                near = spot + np.outer([0, 1, -1, 2], (0, 18))
+                tags += self._tag(column.run.time_text, column.tint, 34, near, lines, tags, gap=14)
+        tags += self._names(lines, tags)
+        self.crossings.add(*tags)
+        self.rate = chart.put(Part())
+        for guide in guides[-1:]:
+            self.rate.add(*self._tag("|λ₂|ⁿ", theme.text, 30, _spots(guide), lines, tags))
 
-    def _name_lines(self, shown: float) -> None:
-        """Each name goes on the side of its line where the other line leaves room."""
-        story, taken = self.story, [number.box for number in self._numbers]
-        slow = max(story.runs, key=lambda run: run.waiting)
-        for index, (tag, run) in enumerate(zip(self.tags, story.runs, strict=False)):
-            above = (run is slow) != (story.near < story.steps)
-            x, y = self.chart.beside(index, 0.45 if run is slow else 0.88 if above else 0.4)
-            room = self.chart.plot.inset(top=-20)
-            corners = _CORNERS[:1] if above else _CORNERS[1:2]
-            tag.show(shown * tag.place_by((x, y), [*corners, *_CORNERS], room, taken, 6))
-            taken = [*taken, tag.box]
+    def _names(self, lines: list[Floats], others: list[Tag]) -> list[Tag]:
+        names: list[Tag] = []
+        for column, path in zip(self.columns, self.chart.paths, strict=True):
+            if len(self.columns) > 1:
+                spots = _spots(path)
+                names += self._tag(column.run.name, column.tint, 28, spots, lines, others + names)
+        return names
+
+    def _tag(
+        self,
+        text: str,
+        color: Color,
+        size: float,
+        spots: Floats,
+        lines: list[Floats],
+        others: list[Tag],
+        gap: float = 6,
+    ) -> list[Tag]:
+        """The tag, if there is room for it."""
+        plot, epsilon = self.chart.plot, self.story.options.epsilon
+        threshold = self.chart.to_points([0, self.story.steps], [epsilon, epsilon])
+        points = np.vstack([along(line, np.linspace(0, 1, 120)) for line in [*lines, threshold]])
+        tag = Tag(self.theme, text, color, size, 0.45 * plot.width)
+        placed = tag.settle(spots, gap, plot.inset(right=-8, top=-18), points, others)
+        return [] if placed is None else [placed]
 
     def draw(self, now: Moment) -> None:
         story = self.story
@@ -180,15 +200,20 @@ class MixingView(View[MixingStory]):
         )
         self.chart.grow_to(now.position, last).show(now.ease("question", 0.8))
         self.chart.threshold_line.show(now.ease("threshold"))
-        self._name_lines(now.ease("threshold", 3))
+        self.near_names.show(now.ease("threshold", 4.6, 0.4) * (1 - now.ease("zoom", 0, 0.3)))
         self.crossings.show(now.ease("times", 0.3))
-        for guide in self.chart.guides:
+        for guide in (*self.chart.guides, self.rate):
             guide.show(now.ease("rate", 0.4))
         self.definitions.show(now.ease("question", 1.1))
         for value, key in zip(
             self.definitions.values, ("distance", "threshold", "gap"), strict=True
         ):
             value.show(now.ease(key, 0.4))
+
+
+def _spots(line: Floats) -> Floats:
+    """Places along `line` for its name, from the middle outwards."""
+    return along(line, [0.5, 0.62, 0.38, 0.75, 0.25, 0.88])
 
 
 def _eased_power(progress: float) -> float:

@@ -13,7 +13,7 @@ from markovreel.scenes.mobjects.bars import Bars
 from markovreel.scenes.mobjects.checklist import Checklist
 from markovreel.scenes.mobjects.diagram import Diagram
 from markovreel.scenes.mobjects.ink import Label, Part, Shape
-from markovreel.scenes.mobjects.tiles import Tile, size_to_fit, tile_boxes
+from markovreel.scenes.mobjects.tiles import Tile, is_strip, size_to_fit, tile_boxes
 from markovreel.scenes.mobjects.traces import Traces
 from markovreel.scenes.stories.repair import RepairStory, Twin
 from markovreel.scenes.stories.starts import start_named
@@ -23,8 +23,12 @@ from markovreel.scenes.style.rows import Rows
 from markovreel.scenes.views.view import View
 
 _SWAP = 0.4
-_MOST_LIT, _MOST_JUMPS = 80, 12
+_MOST_JUMPS, _MOST_PINNED, _MOST_LINES = 12, 12, 5
 _MEANINGS = ["Just one set of states traps the walk.", "Its round trips share no common factor."]
+
+
+def _titles(story: RepairStory) -> tuple[str, str]:
+    return "Before: P", f"After: {story.formula}"
 
 
 class _Side(Part):
@@ -43,7 +47,7 @@ class _Side(Part):
             self.stage, self.plot = body.columns(1, 1, gap=24)
         else:
             self.stage, self.plot = body.rows(1.25, 1, gap=14)
-        checks = header.inset(left=self.heading.block.width + 24)
+        checks = header.inset(left=theme.width_of(_titles(story)[1], 36, True) + 24)
         if checks.width < 400:
             checks, self.plot = self.plot.cut_bottom(36, gap=8)
         else:
@@ -60,7 +64,7 @@ class RepairView(View[RepairStory]):
     def build(self, box: Box) -> None:
         story = self.story
         cells = box.columns(1, 1, gap=72) if self.wide else box.rows(1, 1, gap=28)
-        titles = "Before: P", f"After: {story.formula}"
+        titles = _titles(story)
         self.before, self.after = self.sides = [
             self.put(_Side(story, *each)) for each in zip(story.twins, cells, titles, strict=True)
         ]
@@ -77,7 +81,7 @@ class RepairView(View[RepairStory]):
         cast = story.before.cast
         before.diagram = before.put(Diagram(cast, before.stage, placement=cast.placement))
         placement = cast.placement
-        if story.by != "hub":
+        if story.by != "hub" and len(cast) <= _MOST_PINNED:
             centres = before.diagram.centres.tolist()
             placement = Placement(positions={state: (x, y) for state, (x, y) in enumerate(centres)})
         self.jumps = after.put(Shape(self.theme.accent, width=3))
@@ -90,7 +94,8 @@ class RepairView(View[RepairStory]):
         new = np.maximum(chain.sources, chain.targets) == size
         if story.by == "lazy":
             new = chain.sources == chain.targets
-        self.new_links = np.flatnonzero(new)[:_MOST_LIT].tolist()
+        # In an overview, thickened links would run over the names.
+        self.new_links = np.flatnonzero(new & (after.diagram.drawing.strengths is None)).tolist()
         if teleports:
             self._draw_jumps(after.diagram, int(story.before.start.values.argmax()))
 
@@ -106,7 +111,7 @@ class RepairView(View[RepairStory]):
 
     def _add_charts(self) -> None:
         story, theme = self.story, self.theme
-        room = min(Traces.room_for(side.plot) for side in self.sides)
+        room = min(_MOST_LINES, *(Traces.room_for(side.plot) for side in self.sides))
         states = story.after.cast.featured(room)
         drawn = [[s for s in states if s < len(twin.walk)] or [0] for twin in story.twins]
         lines = [story.lines(twin, own) for twin, own in zip(story.twins, drawn, strict=True)]
@@ -157,6 +162,7 @@ class RepairView(View[RepairStory]):
         # Fractions are easy to compare only while they are all simple.
         if not rows[1].has_others and all(e and max(p.denominator for p in e) < 100 for e in exact):
             texts = [list(map(str, fractions or ())) for fractions in exact]
+        own_rows = [s[: len(r.states)].max() for s, r in zip(self.shares, rows, strict=True)]
         titles = ["Stationary π" if t.closed == 1 else "One of many π" for t in story.twins]
         titles[1] += ", with the old one marked" if boxes[1].width > 600 else ""
         for side, box, each, own, title in zip(self.sides, boxes, rows, texts, titles, strict=True):
@@ -166,7 +172,7 @@ class RepairView(View[RepairStory]):
                     each.names,
                     theme=self.theme,
                     colors=each.colors,
-                    top=round_up(max(shares.max() for shares in self.shares)),
+                    top=round_up(max(own_rows)),
                     title=title,
                     columns=[""],
                     widest=max(texts[0] + texts[1], key=len),
@@ -180,8 +186,9 @@ class RepairView(View[RepairStory]):
             f"period {before.periods[0]:,}" if before.periods else "yes",
         ]
         self.conditions, self.findings = [], []
+        cells = box.rows(1, 1, gap=20) if is_strip(box) else tile_boxes(box, 2)
         for cell, (name, holds), meaning, text in zip(
-            tile_boxes(box, 2), before.conditions, _MEANINGS, found, strict=True
+            cells, before.conditions, _MEANINGS, found, strict=True
         ):
             mark = f"{'✓' if holds else '✗'} {text}"
             room = theme.width_of(mark, size := 40 if cell.width > 700 else 28, True) + 20
