@@ -28,14 +28,14 @@ class TimeHistogram(Axes):
         colors: Sequence[Color],
     ) -> None:
         """Bin k holds the steps from `edges[k]` up to, but not including, `edges[k + 1]`."""
-        width = int(edges[1] - edges[0])
+        width, cramped = int(edges[1] - edges[0]), box.height < 300 or box.width < 450
         super().__init__(
             theme,
             box,
             Scale(-0.5, edges[-1] - 0.5, whole=True),
             Scale(0, round_up(max(tallest, exact.max(), 0.01))),
             title=title,
-            x_name="steps" if width == 1 or box.height < 300 else f"steps, in bins of {width:,}",
+            x_name="steps" if width == 1 or cramped else f"steps, in bins of {width:,}",
         )
         self._edges = self.to_points(edges - 0.5, 0)[:, 0]
         self.bars = [self.put(Shape(color)) for color in colors]

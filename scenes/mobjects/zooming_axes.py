@@ -97,7 +97,9 @@ class ZoomingAxes(Panel):
         self._y_ticks = [window.y.ticks(up) for window in windows]
         left = max(theme.width_of(_tick_text(t), _SIZE) for ticks in self._y_ticks for t in ticks)
         widths = [theme.width_of(_tick_text(round(window.x.high)), _SIZE) for window in windows]
-        self.plot = plot = upright.inset(left=left + 22, right=max(right_room, max(widths) / 2 + 6))
+        self.plot = plot = upright.inset(
+            left=left + 22, right=max(right_room, max(widths) / 2 + 24)
+        )
         self._x_ticks = [
             window.x.ticks(min(_MOST_GAPS, int(plot.width / (width + 50))))
             for window, width in zip(windows, widths, strict=True)
@@ -190,7 +192,8 @@ class Lines(Shape):
         passed = self._kept[self._steps[self._kept] < step]
         corners = np.concatenate([self._corners[passed], self.tips[None]])
         plot = self._axes.plot.inset(-1)
-        inside = ((corners >= plot.point(0, 0)) & (corners <= plot.point(1, 1))).all(axis=-1)
+        within = (corners >= plot.point(0, 0)) & (corners <= plot.point(1, 1))
+        inside = within[..., 0] & within[..., 1]
         if not self._axes.at_rest:
             # Whole lines are quicker to stroke. In order of time, though, only the end changes.
             corners, inside = corners.swapaxes(0, 1), inside.T

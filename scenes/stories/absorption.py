@@ -35,11 +35,12 @@ from markovreel.scenes.stories.words import (
 from markovreel.scenes.style.cast import Cast
 from markovreel.scenes.style.numbers import quantity
 
-_SLOW_STEPS = 3
+_SLOW_STEPS = 3, 6
 _MOST_STEPS, _MOST_MOVES = 20_000, 40_000_000
 _STEPS_IF_HOPELESS = 1000
 _MOST_ENDINGS = 6
 _MOST_BINS = 30
+_LONGEST_ON_CARD = 12
 _LONGEST_STRIDE = 12
 
 
@@ -144,7 +145,7 @@ class AbsorptionStory(Story[AbsorptionOptions]):
         names = [self.cast.name(state) for state in states[:4]]
         if len(states) == 1 or (len(states) <= 4 and sum(map(len, names)) <= 12):
             return ", ".join(names)
-        return f"class of {self.cast.mention(states[0])}"
+        return f"class\u00a0of\u00a0{self.cast.mention(states[0])}"
 
     def place(self, ending: int) -> str:
         """An ending, in a sentence."""
@@ -209,20 +210,31 @@ class AbsorptionStory(Story[AbsorptionOptions]):
         arrived = self.endings.arrived_by(self.start, (self.bin_edges[1:] - 1).tolist())
         return np.diff(arrived, prepend=0).clip(0)
 
+    def unknowns(self) -> list[tuple[str, str]]:
+        """What is given and what is asked, for the opening card."""
+        start = self._from.replace("this start", "π(0)")
+        facts = [("start", start)] * (len(start) <= _LONGEST_ON_CARD)
+        facts += [("walkers", f"{self.options.walkers:,}")]
+        if "chances" in self.equations:
+            facts += [(self.equations["chances"].title.removeprefix("h(i): "), "?")]
+        return [*facts, ("mean steps", "?")]
+
     def tell(self) -> Iterator[Beat]:
         diagram = links_described(self.cast)
         yield Beat("endings", self._rule(), 4, section="The question", shows=diagram)
         yield Beat("question", self._question())
+        # Slowly until the first walkers stop, if that is soon.
+        slow = min(self.steps, int(np.clip(self.journeys.times.min(), *_SLOW_STEPS)))
         yield Beat(
             "first-steps",
             "At every step, each walker that is still out picks an arrow at random.",
-            5.5,
-            min(_SLOW_STEPS, self.steps),
+            1.5 + 1.2 * slow,
+            slow,
             "The experiment",
         )
-        if self.steps > _SLOW_STEPS:
+        if self.steps > slow:
             caption = "Now faster. The charts record where each walker stops, and when."
-            yield Beat("long-run", caption, min(11, 1 + self.steps), self.steps, key_at=0.62)
+            yield Beat("long-run", caption, min(10, 1 + self.steps), self.steps)
         tally = np.bincount(
             self.row_of[self.ended_in[self.ended_in >= 0]], None, len(self.row_names)
         )

@@ -7,6 +7,7 @@ import numpy as np
 from markovreel.scenes.frames.adapter import StoryScene
 from markovreel.scenes.layout.box import Box
 from markovreel.scenes.mobjects.bars import Bars
+from markovreel.scenes.mobjects.card import Card
 from markovreel.scenes.mobjects.diagram import Diagram
 from markovreel.scenes.mobjects.ink import Dots, Part, Shape
 from markovreel.scenes.mobjects.state_values import StateValues
@@ -22,6 +23,8 @@ from markovreel.scenes.views.view import View
 
 _LINE_STATES = range(6, 15)
 _MOST_DOTS = 2000
+_MOST_LIT_STATES = 40
+_LEAST_HISTOGRAM = 230
 
 
 class AbsorptionView(View[AbsorptionStory]):
@@ -33,15 +36,15 @@ class AbsorptionView(View[AbsorptionStory]):
         )
         self.ring = self.put(Shape(self.theme.accent, self.diagram.outline(story.origin), width=6))
         self._build_walkers()
-        if side.width > 2 * side.height:
-            where, when = side.columns(0.47, 0.53, gap=64)
-        else:
-            rows = len(story.row_names) + 1
-            needed = max(84 + 37 * rows, min(0.42 * side.height, 84 + 70 * rows))
-            where, when = side.cut_top(needed, gap=28)
+        where, when = self._divide(side)
         self.results = self.put(Part())
         self._build_bars(where)
         self._build_histogram(when)
+        facts = story.unknowns()[-2 if when.height < 300 else 0 :]
+        spare = when.height - Card(self.theme, when, ("The question", ""), facts).box.height
+        self.card = self.put(
+            Card(self.theme, when.inset(top=spare / 3), ("The question", ""), facts)
+        )
         self.equations = {
             key: self.put(
                 StateValues(
@@ -67,6 +70,16 @@ class AbsorptionView(View[AbsorptionStory]):
         if self.wide:
             return box.columns(0.53, 0.47, gap=56)
         return box.rows(0.48, 0.52, gap=24)
+
+    def _divide(self, box: Box) -> list[Box]:
+        """The bars go above the histogram if that leaves it enough height."""
+        rows = len(self.story.row_names) + 1
+        needed = max(84 + 37 * rows, min(0.42 * box.height, 84 + 70 * rows))
+        if box.width > 1200:
+            return box.columns(0.47, 0.53, gap=64)
+        if box.height - needed < _LEAST_HISTOGRAM:
+            return box.columns(0.63, 0.37, gap=32)
+        return list(box.cut_top(needed, gap=28))
 
     def _highlighted(self, state: int) -> Color:
         story = self.story
@@ -110,7 +123,8 @@ class AbsorptionView(View[AbsorptionStory]):
         self.bars.write(1, [*exact, "0"])
 
     def _build_histogram(self, box: Box) -> None:
-        story = self.story
+        story, roomy = self.story, box.width > 560
+        title = f"When they {'arrive' if story.has_target else 'stop'}"
         self.histogram = self.results.put(
             TimeHistogram(
                 self.theme,
@@ -118,7 +132,7 @@ class AbsorptionView(View[AbsorptionStory]):
                 story.bin_edges,
                 story.exact_histogram,
                 story.histograms.sum(axis=1).max(),
-                title=f"When they {'arrive' if story.has_target else 'stop'}: share of walkers",
+                title=title + ": share of walkers" * roomy,
                 colors=story.row_colors,
             )
         )
@@ -127,7 +141,8 @@ class AbsorptionView(View[AbsorptionStory]):
             mean = float(story.arrivals.mean())
             self.observed_mean = self.histogram.mark_mean(mean, f"average {mean:,.1f}")
             seen = f" (walkers: {mean:,.1f})"
-        text = f"exact mean {mean_time(story.mean).replace('about ', '≈ ')}{seen}"
+        exact = mean_time(story.mean).replace("about ", "≈ ")
+        text = f"exact mean {exact}{seen}" if roomy else f"mean {exact.rsplit(' ', 1)[0]}"
         self.exact_mean = self.histogram.mark_mean(float(story.mean.values[0]), text)
 
     def draw(self, now: Moment) -> None:
@@ -141,10 +156,14 @@ class AbsorptionView(View[AbsorptionStory]):
         for key, following in pairwise(keys):
             self.equations[key].show(now.ease(key, 0.3, 0.4) * (1 - now.ease(following, 0, 0.3)))
         lit = now.ease(keys[0], 0.6) * (1 - now.ease("conclusion", 0, 0.3))
+        # Among specks, thick arrows would bury the names.
+        lit *= len(story.chain) <= _MOST_LIT_STATES
         self.diagram.highlight(dict.fromkeys(story.chain.links_from(story.origin), lit))
         self.ring.show(lit)
 
         self.results.show(now.ease("endings", 1.4) * (1 - working))
+        self.card.show(now.ease("endings", 1.4) * (1 - now.ease("first-steps", 0, 0.3)))
+        self.histogram.show(now.ease("first-steps", 0.3, 0.4))
         answered = now.ease("conclusion", 1)
         self.bars.set_values(now.between(self.shares), marks=story.row_chances)
         self.bars.write(0, self.readouts[now.nearest]).marks.show(answered)
