@@ -40,11 +40,11 @@ def read_arrows(text: str, request: Request) -> Weights:
         tabbed = text.replace(";\n", "\n").replace(" -> ", "\t").replace("->", "\t")
         return read_links(split_table(tabbed, "\t"), None, request)
     written = list(_links(text, request))
-    names_end_in_numbers = any(_split_last_number(link.source) for link in written)
+    has_bare_weights = _has_bare_weights(written)
     links = LinkCollector()
     for link in written:
         target, weight = link.target, link.weight
-        if weight is None and not names_end_in_numbers and (parts := _split_last_number(target)):
+        if weight is None and has_bare_weights and (parts := _split_last_number(target)):
             target, weight = parts
         source, target = link.source.strip('"'), target.strip('"')
         links.add(source, target, weight, f"line {link.line}")
@@ -58,6 +58,15 @@ def _is_long_and_plain(text: str) -> bool:
     if text.count("\n") <= MOST_SHORT_LINES:
         return False
     return not re.search(r"(?m)^(?!(?:[\w./]+ ?-> ?[\w./]+;?|# .*|)$)", text)
+
+
+def _has_bare_weights(links: list[_Link]) -> bool:
+    """Whether a closing number is a weight (a -> b 2) or ends a name (Home -> Page 2)."""
+    sources = {link.source for link in links}
+    endings = filter(None, (_split_last_number(link.target) for link in links))
+    return not any(map(_split_last_number, sources)) and any(
+        name in sources or name.endswith('"') or not is_whole(number) for name, number in endings
+    )
 
 
 def _split_last_number(name: str) -> tuple[str, str] | None:

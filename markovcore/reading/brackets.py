@@ -8,6 +8,7 @@ from markovcore.reading.table import Table, table_of
 _OPENING = re.compile(r"\s*(?:[\w.]+\s*=\s*)?(?:(?:\w+\.)?(?:array|[mM]atrix)\(\s*)?(?=[\[{])")
 _LATEX = re.compile(r"\\begin\{(\w?matrix|array)\}(?:\{[lcr| ]+\})?(.*?)\\end\{\1\}", re.DOTALL)
 _LATEX_FRACTION = re.compile(r"\\[dt]?frac *(?:\{([^{}]*)\}|(\d)) *(?:\{([^{}]*)\}|(\d))")
+_BARE_ROWS = re.compile(r"[\d./]+(?:[ ,]+[\d./]+)+(?: *; *[\d./]+(?:[ ,]+[\d./]+)+)+")
 _COMMENT = re.compile(r"(?:(?<![\d.])(?<![\d.] )%|#).*")
 
 
@@ -16,6 +17,8 @@ def split_brackets(text: str) -> Table | None:
     if "\\begin" in text and (latex := _LATEX.search(text)):
         body = _LATEX_FRACTION.sub(lambda m: f"{m[1] or m[2]}/{m[3] or m[4]}", latex[2])
         return table_of(row.split("&") for row in body.replace("\\%", "%").split("\\\\"))
+    if len(text) < 10_000 and _BARE_ROWS.fullmatch(text.strip()):
+        text = f"[{text}]"
     if not re.match(r"(?:\s*[#%].*\n)*+[^\n\[{]{0,60}[\[{]", text.lstrip()):
         return None
     text = _COMMENT.sub("", text)

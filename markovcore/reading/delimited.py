@@ -161,7 +161,8 @@ def _find_separator(sample: Sequence[str]) -> str:
         return separator
     narrow = {len(line.split()) for line in voters}
     wide = {len(_WIDE_GAP.split(line.strip())) for line in voters}
-    return WIDE_GAPS if len(narrow) > 1 and len(wide) == 1 and wide != {1} else SPACES
+    has_spaced_names = len(narrow) > 1 or (narrow != wide and not numeric)
+    return WIDE_GAPS if has_spaced_names and len(wide) == 1 and wide != {1} else SPACES
 
 
 def _inner_part(line: str, separator: str) -> str:

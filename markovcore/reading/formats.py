@@ -63,8 +63,8 @@ def read_binary(data: bytes, suffix: str, request: Request) -> Weights | None:
         return array_files.read_npy(data, request)
     if b"\0" in data[:256] and (data.startswith(b"MATLAB") or suffix == ".mat"):
         return array_files.read_mat(data, request)
-    if data.startswith(b"\xd0\xcf\x11\xe0"):
-        return read_workbook(data, request)
+    if data.startswith(b"\xd0\xcf\x11\xe0") or b"vnd.oasis.opendocument" in data[:100]:
+        raise InputError("this kind of workbook is not read. Save it as .xlsx, with no password.")
     if data.startswith(b"\x80") and suffix in (".pkl", ".pickle", ".gpickle"):
         raise InputError("pickles are not read, since they could run code. Save it as CSV.")
     if not data.startswith(b"PK\x03\x04"):
@@ -75,7 +75,7 @@ def read_binary(data: bytes, suffix: str, request: Request) -> Weights | None:
     names = archive.namelist()
     if all(name.endswith(".npy") for name in names):
         return array_files.read_npz(data, request)
-    if "xl/workbook.xml" not in names and "content.xml" not in names:
+    if "xl/workbook.xml" not in names:
         raise InputError("it is a zip archive. Unpack it, and give the file that holds the chain.")
     check_sheet_sizes(archive)
     return read_workbook(data, request)
@@ -85,7 +85,9 @@ def decode(data: bytes) -> str:
     from charset_normalizer import from_bytes
 
     # Tables of numbers look like noise to a test made for prose, hence the open threshold.
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
+    matches = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10)
+    # Its own ranking, also made for prose, can prefer "â†’" to "→".
+    match = max(matches, key=lambda match: match.multi_byte_usage, default=None)
     if match is None:
         raise InputError("it is not text, or any format that is known. Save it as UTF-8 CSV.")
     return str(match)

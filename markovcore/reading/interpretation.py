@@ -109,9 +109,11 @@ def _settle(weights: Weights, values: Floats, request: Request) -> tuple[Weights
 
 
 def _mostly_fit(sums: Sums, whole: int) -> bool:
-    """Whether these look like probabilities with a slip in them. A lone 1 is no evidence."""
+    """Whether these look like probabilities with a slip in them."""
     fitting = sums.rounded(whole)
-    return bool(2 * fitting.sum() >= sums.live.sum() and (sums.counts[fitting] > 1).any())
+    # Among larger weights, a state's lone 1 is no evidence.
+    is_telling = (sums.counts[fitting] > 1).any() or sums.values.max() <= whole
+    return bool(2 * fitting.sum() >= sums.live.sum() and is_telling)
 
 
 def _refuse_thousands(weights: Weights) -> None:

@@ -60,6 +60,9 @@ def _could_be_links(table: Table) -> bool:
     ends = [(row.cell(margin), row.cell(margin + 1)) for row in rows]
     if not ends[0][0] or any(is_proper_fraction(name) for pair in ends for name in pair):
         return False
+    is_binary = all(set(row.filled()) <= {"0", "1"} for row in rows)
+    if is_binary and len(rows) != 3 and any(row.cell(margin + 2) == "0" for row in rows):
+        return False  # An adjacency matrix with a row too few or too many.
     targets = [target for _, target in ends[len(ends) > 1 :] if target not in BLANKS]
     if 2 * len(targets) < len(ends) - 1 or not targets:
         return False

@@ -51,6 +51,10 @@ def find_headings(rows: Sequence[Row]) -> LinkColumns | None:
         if len(row.cells) > 100 or not (ends := _ends(row, below)):
             continue
         names = [link.cell(j) for link in below for j in ends]
+        # A matrix whose states are named source and target repeats them beside its rows.
+        beside = {c for link in below for j, c in enumerate(link.cells[:5]) if j not in ends}
+        if beside >= {row.cell(j) for j in ends}:
+            continue
         if all(names[:2]) and not any(map(is_proper_fraction, names)):
             return LinkColumns(*ends, _weight_column(row, below, ends), row)
     return None

@@ -61,10 +61,10 @@ def link_rows(table: Table, header: Row | None = None) -> Sequence[Row]:
         if not others:
             return at_top or " " in first or row.is_remark() or bool(TOTAL.fullmatch(first))
         is_new = mentions[first] == 1 and mentions[others[0]] <= 1
+        is_total = not at_top and bool(TOTAL.fullmatch(first)) and is_number(others[-1])
         if len(others) + 1 == usual_width:
-            return is_new and row.is_remark()
+            return is_new and (is_total or row.is_remark())
         is_prose = table.spaced and len(others) > 1 and not is_number(others[1])
-        is_total = not at_top and bool(TOTAL.fullmatch(first))
         return is_prose or is_total or row.is_remark()
 
     start, stop = 0, len(rows)

@@ -46,7 +46,8 @@ def label_key(name: str) -> str:
 
 
 def find_frame(table: Table) -> Frame:
-    data = [i for i, row in enumerate(table.rows) if _holds_numbers(row, table.spaced)]
+    rows = list(enumerate(table.rows))[_plain_header_position(table.rows) :]
+    data = [i for i, row in rows if _holds_numbers(row, table.spaced)]
     if not data:
         raise InputError(
             "there is no table of numbers or list of links in it. "
@@ -64,6 +65,17 @@ def find_frame(table: Table) -> Frame:
     _check_square(frame, table)
     frame.skipped.sort()
     return frame
+
+
+def _plain_header_position(rows: Sequence[Row]) -> int:
+    """Where a row of words names the rows below it. Numbers above that are part of a title."""
+    openings = [next(filter(None, row.cells)) for row in rows]
+    for position, row in enumerate(rows[:30]):
+        names = row.filled()[-50:]
+        named = set(names).intersection(openings[position + 1 :])
+        if len(named) >= max(2, len(names) - 1) and not any(map(is_number, names)):
+            return position
+    return 0
 
 
 def _is_text(cell: str) -> bool:

@@ -80,12 +80,16 @@ def _read_list(items: list[Any], request: Request) -> Weights:
     if request.from_sequence:
         sequences = items if is_nested else [items]
         return fit_sequences((list(map(observed_text, run)) for run in sequences), request)
-    if not is_nested:
+    if not is_nested and len(items) == 1:
+        items = [items]
+    elif not is_nested:
         raise InputError(
             "the list is not a list of rows. Write it like [[0.9, 0.1], [0.5, 0.5]], "
             "or add --from-sequence for a series of observed states."
         )
     check_cells(sum(map(len, items)))
+    if all(isinstance(item, tuple) and len(item) != len(items) for item in items):
+        return read_table(table_of(items), request)
     return read_nested(table_of(items), request)
 
 
@@ -97,13 +101,16 @@ def _read_frame(frame: Any, request: Request) -> Weights:
         return read_array(frame.iloc[:, headings.index(column)].to_numpy(na_value=None), request)
     labels = [clean_name(cell_text(name)) for name in frame.index]
     is_square = len(labels) == len(headings) and frame.to_numpy().dtype.kind in "biuf"
-    is_links = request.layout == "links" or (
-        request.layout is None and find_headings(table_of([headings, *frame.to_numpy()[:50]]).rows)
-    )
+    first_rows = table_of([["", *headings], *frame.head(50).itertuples()]).rows
+    has_headings = find_headings(first_rows) is not None
+    is_links = request.layout == "links" or (request.layout is None and has_headings)
     if is_square and not is_links:
         states, order = match_names(labels, headings, len(labels), request)
         return read_array(frame.to_numpy()[:, order], request, states)
     with_index = not is_links and labels != list(map(str, range(len(labels))))
+    has_named_targets = len(headings) in (2, 3) and frame.iloc[:, 1].dtype.kind == "O"
+    if not has_headings and (is_links or (has_named_targets and set(labels) != set(headings))):
+        headings[:2], with_index = ["source", "target"], False
     header = ["", *headings] if with_index else headings
     return read_table(table_of([header, *frame.itertuples(index=with_index)], 0), request)
 

@@ -1,4 +1,4 @@
-"""Read a sheet of an Excel or OpenDocument workbook."""
+"""Read a sheet of an Excel workbook."""
 
 import io
 import re
@@ -38,7 +38,7 @@ def read_workbook(data: bytes, request: Request) -> Weights:
     with reading_as("a workbook"):
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = {
-            sheet.name: book.get_sheet_by_name(sheet.name).to_python(
+            sheet.name: book.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python(
                 skip_empty_area=False, preserve_errors=True
             )
             for sheet in book.sheets_metadata

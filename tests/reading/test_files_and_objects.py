@@ -67,6 +67,7 @@ def test_files_without_names(tmp_path, name):
         GRAPH,
         nx.to_dict_of_dicts(GRAPH),
         nx.to_pandas_edgelist(GRAPH),
+        nx.to_pandas_edgelist(GRAPH, source="here", target="there"),
         list(GRAPH.edges(data="weight")),
     ],
 )

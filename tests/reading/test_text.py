@@ -34,6 +34,8 @@ FORK = {("a", "b"): 0.5, ("a", "c"): 0.5, ("b", "a"): 1, ("c", "a"): 1}
         ",a,b,Remarks,\na,0.9,0.1,checked,\nb,0.25,0.75,,\n",
         "Transition matrix\n\n     a    b\na  0.9  0.1\nb 0.25 0.75\n",
         "| | a | b |\n|---|---|---|\n| a | 0.9 | 0.1 |\n| b | 0.25 | 0.75 |\n",
+        "Year,2024\n,a,b\na,0.9,0.1\nb,0.25,0.75\n",
+        "from;to;count\na;a;9 000\na;b;1 000\nb;a;1\nb;b;3\n",
         "sep=;\n;a;b\na;0.9;0.1\nb;0.25;0.75\n",
         "a a 9\na b 1\nb a 1\nb b 1\nb b 2\n",
         "to;from;p\na;a;0,9\nb;a;0,1\na;b;0,25\nb;b;0,75\n",
@@ -59,6 +61,7 @@ def test_named_states(text):
         ",1,2\n1,0.9,0.1\n2,0.25,0.75\n",
         '"1" "2"\n"1" 0.9 0.1\n"2" 0.25 0.75\n',
         "     [,1] [,2]\n[1,] 0.90 0.10\n[2,] 0.25 0.75\n",
+        "0.9 0.1; 0.25 0.75",
         "P = [0.9 0.1; 1/4, 3/4];",
         "[[0.9,0.1],[0.25,0.75]]",
         "[[0.9  0.1 ]\n [0.25 0.75]]",
@@ -80,6 +83,7 @@ def test_numbered_states(text):
         "parent\tchild\na\tb\na\tc\nb\ta\nc\ta\n",
         "a b # first\n a   c\nb\ta\nc a\n",
         "a -> b, c\nb -> a\nc -> a;\n",
+        "a,b\na,c\nb,a\nc,a\nTotal,4\n",
         "b <-> a <-> c",
         '{"a": ["b", "c"], "b": ["a"], "c": ["a"]}',
         '[{"from": "a", "to": "b"}, {"from": "a", "to": "c"}, {"from": "b", "to": "a"},'
@@ -97,13 +101,18 @@ def test_names_are_kept_as_typed(name):
     assert read_links(f"{name},a\na,{name}\n") == {(name, "a"): 1, ("a", name): 1}
 
 
+def test_names_that_look_like_headings_or_weights():
+    assert read_chain(",source,target\nsource,0,1\ntarget,1,0\n").chain.states[0] == "source"
+    assert read_chain("Home -> Page 2, Home -> Page 3").chain.states[1:] == ("Page 2", "Page 3")
+
+
 def test_aligned_text_with_spaces_in_names():
     text = "   poor middle class\npoor 0.9 0.1\nmiddle class 0.25 0.75\n"
     assert read_links(text) == two_states("poor", "middle class")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-@pytest.mark.parametrize("name", ["Zürich", "é", "Café – €"])
+@pytest.mark.parametrize("name", ["Zürich", "é", "×", "Café – €"])
 def test_encodings(tmp_path, encoding, name):
     path = tmp_path / "towns.csv"
     path.write_text(f";{name};b\n{name};0,9;0,1\nb;0,25;0,75\n", encoding=encoding)
@@ -168,6 +177,8 @@ def test_sequences(text):
         ("0.5,x\n0.5,0.5\n", "Line 1.*not a number"),
         ("[1/0 1; 1 0]", "not a number"),
         ("0.5,0.5\n0.2,0.8\n1,0\n", "not square"),
+        ("0,1,0\n0,0,1\n", "not square"),
+        ("a,b,0.5\na,c,0.4\nb,a,1\n", "add up to 0.9"),
         ("[1 2 3; 4 5 6]", "not square"),
         (",a,b,c\na,1,0,0\nb,0,1,0\n", "column 'c' has no row"),
         (",a,b\na,0.5,0.5\nb,1\n", "Line 3 has 1 value"),
