@@ -67,6 +67,9 @@ class Excess(Panel):
         self.ruler.span(Scale(0, top))
         left, right = self._sides
         lower, upper, marks = map(self.ruler.place_of, (*parts.cumsum(axis=0), self.mark_heights))
+        if len(self._firsts) == len(self._goal):
+            # Between steps too, the colour changes exactly at the mark, so that no band flickers.
+            lower = np.minimum(upper, marks)
         self.below.draw(rectangles(left, self.plot.bottom, right, lower))
         self.above.draw(rectangles(left, lower, right, upper))
         self.marks.draw(

@@ -31,6 +31,7 @@ _SLOW_STEPS, _LAST_STEPS, _LEAST_STEPS = 3, 6, 14
 _LONGEST_SET = 24
 _MOST_DESCRIBED = 12
 _DRAINED = 4e-4
+_MOST_STEPS_IN_PLACE = 1500
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,6 +75,7 @@ class ClassesStory(Story[ClassesOptions]):
         self.exits = np.flatnonzero(shape.class_of[chain.sources] != shape.class_of[chain.targets])
         """The links that leave a class."""
         self.start = self._start()
+        self.drains = bool(self.start.values[shape.transient].any())
         self.outlook = long_run(walk, self.start)
         self.stride = stride_for(walk, self.start)
         self.steps = self.options.steps or self._enough_steps()
@@ -103,8 +105,9 @@ class ClassesStory(Story[ClassesOptions]):
         return Vector(point_mass(len(self.chain), int(np.argmax(transient & ~entered))))
 
     def _enough_steps(self) -> int:
-        settled = settling_step(self.walk, self.start, _DRAINED)
-        return MAX_STEPS if settled is None else max(_LEAST_STEPS, settled)
+        limit = MAX_STEPS if self.drains else _MOST_STEPS_IN_PLACE
+        settled = settling_step(self.walk, self.start, _DRAINED, limit)
+        return limit if settled is None else max(_LEAST_STEPS, settled)
 
     def _lessons(self) -> Iterator[Lesson]:
         """One periodic class and one aperiodic, recurrent ones if possible."""
@@ -285,7 +288,7 @@ class ClassesStory(Story[ClassesOptions]):
         drained = self.steps - _LAST_STEPS * (not self.outlook.converges)
         if drained > _SLOW_STEPS:
             caption = "It moves round inside a recurrent class, but none of it can leave."
-            if self.start.values[self.shape.transient].any():
+            if self.drains:
                 caption = "What leaves a transient class never returns, so it drains away."
             yield Beat("drain", caption, 5, drained)
         mass = self.by_class(self.final)

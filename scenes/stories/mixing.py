@@ -21,11 +21,10 @@ from markovreel.scenes.stories.verdicts import stride_for
 from markovreel.scenes.stories.words import counted
 from markovreel.scenes.style.numbers import probability, quantity
 
-POWERS = 10
-"""How far the eigenvalues' powers are followed."""
 MOST_BARS = 100
 _USUAL_CHAINS = "board:1,2", "board:1,i^2"
 _SLOW_STEPS = 3
+_MOST_POWERS, _POWERS_PER_SECOND = 10, 1.4
 _SAMPLES = 120
 # A chain this many times quicker than the other would be a vertical line on the other's axis.
 _ZOOM_RATIO = 3
@@ -118,6 +117,13 @@ class MixingStory(Story[MixingOptions]):
             for run in self.runs
         ]
 
+    @cached_property
+    def powers(self) -> int:
+        """How far the eigenvalues' powers are followed: less in a hurry, lest they flicker."""
+        line = self.timeline
+        seconds = line.lengths[line.indices["powers"]] if "powers" in line.indices else 0
+        return min(_MOST_POWERS, max(2, 1 + int(_POWERS_PER_SECOND * seconds)))
+
     def tell(self) -> Iterator[Beat]:
         yield from self._tell_distance()
         yield from self._tell_spectrum()
@@ -134,6 +140,10 @@ class MixingStory(Story[MixingOptions]):
                 for run in runs
             ),
         )
+        if any(run.on_board for run in runs):
+            square = any(run.on_board and "i" in run.walk.chain.name for run in runs)
+            rule = "A board is named by its possible moves"
+            yield Beat("boards", rule + ("; i is the current square." if square else "."))
         if any(run.walk.chain.dead_ends.any() for run in runs):
             yield Beat("dead-ends", DEAD_ENDS_KEEP)
         if any(len(run.walk) > MOST_BARS for run in runs):
@@ -150,12 +160,12 @@ class MixingStory(Story[MixingOptions]):
         yield Beat(
             "threshold",
             f"The mixing time is the first {unit} at which it is at most ε = {self.epsilon}.",
-            6.3,
+            6,
             self.near,
         )
         if self.steps > self.near:
             slow = max(runs, key=lambda run: run.span)
-            yield Beat("zoom", f"Zoom out, to follow {slow.name} for longer.", 6, self.steps)
+            yield Beat("zoom", f"Zoom out, to follow {slow.name} for longer.", 5, self.steps)
         yield Beat(
             "times",
             self._times(),
@@ -194,7 +204,7 @@ class MixingStory(Story[MixingOptions]):
         yield Beat(
             "powers",
             "Pⁿ has eigenvalues λⁿ. The nearer λ is to the rim, the slower its powers fade.",
-            7,
+            6.5,
             key_at=0.8,
         )
         yield Beat(

@@ -8,14 +8,14 @@ from markovreel.scenes.frames.adapter import StoryScene
 from markovreel.scenes.layout.box import Box
 from markovreel.scenes.layout.curves import along, circles
 from markovreel.scenes.layout.scale import Zoom
+from markovreel.scenes.mobjects.callout import Callout
 from markovreel.scenes.mobjects.decay import Decay
 from markovreel.scenes.mobjects.excess import Excess
 from markovreel.scenes.mobjects.facts import Facts
 from markovreel.scenes.mobjects.ink import Label, Part, Shape
 from markovreel.scenes.mobjects.spectrum import Spectrum
-from markovreel.scenes.mobjects.tag import Tag
 from markovreel.scenes.mobjects.tiles import size_to_fit
-from markovreel.scenes.stories.mixing import MOST_BARS, POWERS, MixingStory
+from markovreel.scenes.stories.mixing import MOST_BARS, MixingStory
 from markovreel.scenes.stories.mixing_run import Run
 from markovreel.scenes.stories.timeline import Moment, smooth
 from markovreel.scenes.style.colors import Color, mix
@@ -51,7 +51,7 @@ class _Column(Part):
         self.zoom = Zoom(story.timeline, tallest, min(1, 1.3 * self.bars.mark_heights.max()))
         self.disc = self.put(Spectrum(theme, stage, run.spectrum, color))
         self.distances = [_distance_text(d) for d in total_variation(levels, run.goal)]
-        time = "mixing time", run.time_text
+        time = "mixing time" if run.closed_classes == 1 else "time to own π", run.time_text
         start = run.origin.removeprefix("a ").removeprefix("the ").removesuffix(" start")
         start = start if theme.width_of(start, 26) < strip.width - 110 else start[:10] + "…"
         self.early = self.put(Facts(theme, strip, [("start", start), ("distance", "0.0000"), time]))
@@ -138,7 +138,7 @@ class MixingView(View[MixingStory]):
         rates = {run.modulus: index for index, run in enumerate(story.runs) if run.has_rate}
         guides = [chart.guide(index, rate) for rate, index in sorted(rates.items())]
         lines = [*chart.paths, *guides]
-        tags: list[Tag] = []
+        callouts: list[Callout] = []
         steps, distances = story.traces
         self.crossings = chart.put(Part())
         for column, values in zip(self.columns, distances, strict=True):
@@ -149,37 +149,41 @@ class MixingView(View[MixingStory]):
                     Shape(column.tint, circles(spot, 10)),
                 )
                 near = spot + np.outer([0, 1, -1, 2], (0, 18))
-                tags += self._tag(column.run.time_text, column.tint, 34, near, lines, tags, gap=14)
-        tags += self._names(lines, tags)
-        self.crossings.add(*tags)
+                callouts += self._callout(
+                    column.run.time_text, column.tint, 34, near, lines, callouts, gap=14
+                )
+        callouts += self._names(lines, callouts)
+        self.crossings.add(*callouts)
         self.rate = chart.put(Part())
         for guide in guides[-1:]:
-            self.rate.add(*self._tag("|λ₂|ⁿ", theme.text, 30, _spots(guide), lines, tags))
+            self.rate.add(*self._callout("|λ₂|ⁿ", theme.text, 30, _spots(guide), lines, callouts))
 
-    def _names(self, lines: list[Floats], others: list[Tag]) -> list[Tag]:
-        names: list[Tag] = []
+    def _names(self, lines: list[Floats], others: list[Callout]) -> list[Callout]:
+        names: list[Callout] = []
         for column, path in zip(self.columns, self.chart.paths, strict=True):
             if len(self.columns) > 1:
                 spots = _spots(path)
-                names += self._tag(column.run.name, column.tint, 28, spots, lines, others + names)
+                names += self._callout(
+                    column.run.name, column.tint, 28, spots, lines, others + names
+                )
         return names
 
-    def _tag(
+    def _callout(
         self,
         text: str,
         color: Color,
         size: float,
         spots: Floats,
         lines: list[Floats],
-        others: list[Tag],
+        others: list[Callout],
         gap: float = 6,
-    ) -> list[Tag]:
-        """The tag, if there is room for it."""
+    ) -> list[Callout]:
+        """The callout, if there is room for it."""
         plot, epsilon = self.chart.plot, self.story.options.epsilon
         threshold = self.chart.to_points([0, self.story.steps], [epsilon, epsilon])
         points = np.vstack([along(line, np.linspace(0, 1, 120)) for line in [*lines, threshold]])
-        tag = Tag(self.theme, text, color, size, 0.45 * plot.width)
-        placed = tag.settle(spots, gap, plot.inset(right=-8, top=-18), points, others)
+        callout = Callout(self.theme, text, color, size, 0.45 * plot.width)
+        placed = callout.settle(spots, gap, plot.inset(right=-8, top=-18), points, others)
         return [] if placed is None else [placed]
 
     def draw(self, now: Moment) -> None:
@@ -187,11 +191,13 @@ class MixingView(View[MixingStory]):
         # The powers are left in place as their beat ends, and fade back to λ in the next.
         going = float(np.clip((now.progress("powers") - 0.12) / 0.66, 0, 1))
         back = now.ease("gap", 0, 2 * _SWAP) * now.reached("powers")
-        power = 1.0 if back > 0.5 else _eased_power(going)
+        power = 1.0 if back > 0.5 else _eased_power(going, story.powers)
         for order, column in enumerate(self.columns):
             column.show(now.ease("question", 0.3 * order - 0.1)).draw(now, power, abs(2 * back - 1))
         if now.reached("eigenvalues"):
-            self.status.write(f"λⁿ, n = {round(_eased_power(going))}").show(now.during("powers"))
+            self.status.write(f"λⁿ, n = {round(_eased_power(going, story.powers))}").show(
+                now.during("powers")
+            )
         else:
             self.status.write(f"n = {now.step:,}").show(now.ease("question", 0.6))
 
@@ -216,9 +222,9 @@ def _spots(line: Floats) -> Floats:
     return along(line, [0.5, 0.62, 0.38, 0.75, 0.25, 0.88])
 
 
-def _eased_power(progress: float) -> float:
-    """From 1 to `POWERS`, slowly at first, with a rest at each whole power."""
-    whole, part = divmod((POWERS - 1) * progress**1.5, 1)
+def _eased_power(progress: float, last: int) -> float:
+    """From 1 to `last`, slowly at first, with a rest at each whole power."""
+    whole, part = divmod((last - 1) * progress**1.5, 1)
     return float(1 + whole + smooth(part))
 
 

@@ -4,7 +4,7 @@ import pytest
 from audit import view_of
 from corpus import dense, generate
 from markovcore.errors import InputError
-from markovreel.scenes.stories.mixing import POWERS, MixingOptions, MixingStory
+from markovreel.scenes.stories.mixing import MixingOptions, MixingStory
 
 
 def story_of(*chains, **options):
@@ -100,11 +100,15 @@ def test_refusals(chains, options, message):
 def test_the_dots_are_the_eigenvalues_and_then_their_powers(view):
     roots = np.exp(2j * np.pi * np.arange(1, 36) / 36)
     disc = view.columns[0].disc
-    for key, power in (("eigenvalues", 1), ("powers", POWERS), ("gap", 1)):
+    for key, power in (("eigenvalues", 1), ("powers", 10), ("gap", 1)):
         seek(view, key)
         expected = disc.to_points(((roots + roots**2) / 2) ** power)
         gaps = np.linalg.norm(expected[:, None] - disc.dots.centres, axis=2)
         assert max(gaps.min(axis=0).max(), gaps.min(axis=1).max()) < 1
+
+
+def test_a_short_clip_shows_fewer_powers_rather_than_flicker():
+    assert story_of("swap", duration=15).powers <= 4
 
 
 def test_the_line_is_the_distance_on_a_log_scale(view):
@@ -113,6 +117,15 @@ def test_the_line_is_the_distance_on_a_log_scale(view):
     assert (x - plot.left) / plot.width * 20 == pytest.approx(range(1, 21))
     expected = distances(view.story.runs[1].walk.chain.dense(), range(1, 21))[:, 0]
     assert 1000 ** ((y - plot.top) / plot.height) == pytest.approx(expected)
+
+
+def test_between_steps_only_what_is_above_the_mark_is_lit():
+    view = view_of("mixing", chain="swap")
+    line, bars = view.story.timeline, view.columns[0].bars
+    view.seek(0.7 * line.tick_starts[0] + 0.3 * line.tick_ends[0])
+    lit = bars.above.curves[..., 1].reshape(2, -1)
+    assert lit[0].min() == pytest.approx(bars.ruler.place_of(0.5))
+    assert np.ptp(lit[1]) == 0
 
 
 def test_what_sticks_out_adds_up_to_the_distance(view):

@@ -16,7 +16,7 @@ _AIR, _APART = 4, 24
 _CORNERS = np.array([(1, 1), (-1, -1), (1, -1), (-1, 1)])
 
 
-class Tag(Part):
+class Callout(Part):
     def __init__(
         self, theme: Theme, text: str, color: Color, size: float, width: float | None = None
     ) -> None:
@@ -29,7 +29,7 @@ class Tag(Part):
         return self.label.box.inset(-_AIR)
 
     def settle(
-        self, anchors: Floats, gap: float, room: Box, lines: Floats, others: Sequence["Tag"]
+        self, anchors: Floats, gap: float, room: Box, lines: Floats, others: Sequence["Callout"]
     ) -> Self | None:
         """Take the first free corner of one of `anchors`. `lines` are points along the lines."""
         half = np.array([self.box.width, self.box.height]) / 2
