@@ -175,7 +175,7 @@ class MethodsView(View[MethodsStory]):
         arriving = int(story.timeline.steps[now.after])
         source, target = story.path.states[arriving - 1 : arriving + 1].tolist()
         self.walker.hop(source, target, now.glide, bool(story.path.teleported[arriving - 1]))
-        self.walker.show(now.during("walk", "walk-error"))
+        self.walker.show(now.ease("walk") * smooth((0.94 - now.progress("walk-error")) / 0.06))
         self.diagram.highlight(dict.fromkeys(self._inward, now.during("update")))
         self._draw_estimate(now)
         if story.has_hub:

@@ -118,11 +118,12 @@ class WorkChart(Axes):
         grid = np.mgrid[room.left : room.right : 10, room.bottom : room.top : 10]
         spots = grid.reshape(2, -1).T
         ink = np.unique((ink / 6).round() * 6, axis=0)
-        clashes = (np.abs(spots[:, None] - ink) < half).all(axis=2).any(axis=1)
+        cost = np.hypot(*((spots - end) / half).T)
+        cost += 100 * (np.abs(spots[:, None] - ink) < half).all(axis=2).any(axis=1)
         for other in self._taken:
             reach = half + np.array([other.width, other.height]) / 2 - 8
-            clashes |= (np.abs(spots - other.centre) < reach).all(axis=1)
-        return label.place(spots[np.argmin(np.hypot(*((spots - end) / half).T) + 100 * clashes)])
+            cost += 1000 * (np.abs(spots - other.centre) < reach).all(axis=1)
+        return label.place(spots[cost.argmin()])
 
     def grow(self, method: str, work: float, shown: float) -> Self:
         """Draw a method as far as it gets with this much work."""

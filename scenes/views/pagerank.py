@@ -27,7 +27,7 @@ from markovreel.scenes.views.view import View
 _RULE_HEIGHT = 104
 _MONITOR_HEIGHT = 290
 _WIDENING = 8.0
-_MANY_DISCS, _SPECK_RATE = 300, 15
+_MANY_DISCS, _SPECK_RATE = 300, 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,7 +116,9 @@ class PagerankView(View[PagerankStory]):
         # The top pages of a large graph grow so much that their discs are relative to the leader's.
         fulls = np.full(len(so_far), self._largest) if story.whole else so_far
         stages = zip(story.shots, story.timeline.steps, fulls, _widening(so_far), strict=True)
-        self._steps = [self._pose(shot, story.recipe, *rest) for shot, *rest in stages]
+        self._steps = [
+            self._pose(shot, story.recipe, k, full, top) for shot, k, full, top in stages
+        ]
         self._before: dict[str, _Pose] = {}
         if attempts := story.attempts:
             for key, values, title, spell, rule in (
