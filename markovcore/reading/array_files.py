@@ -4,6 +4,8 @@ import io
 import math
 import re
 import struct
+import subprocess
+import sys
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
@@ -21,6 +23,10 @@ from markovcore.reading.weights import Weights
 
 _MAT_HEADER_BYTES = 128
 _MAT_COMPRESSED = 15
+_TRY_LOADMAT = """
+import io, sys, scipy.io
+scipy.io.loadmat(io.BytesIO(sys.stdin.buffer.read()), variable_names=sys.argv[1:])
+"""
 
 
 def read_npy(data: bytes, request: Request) -> Weights:
@@ -81,9 +87,19 @@ def read_mat(data: bytes, request: Request) -> Weights:
                 check_cells(math.prod(shape))
         _check_inflated_size(data)
         names = [name for name, *_ in listing]
+        _check_survivable(data, names)
         loaded = loadmat(io.BytesIO(data), variable_names=names)
         variables = dict(_fields({name: loaded[name] for name in names}))
     return _read_variables(variables, request)
+
+
+def _check_survivable(data: bytes, names: list[str]) -> None:
+    """Some damage crashes SciPy's reader outright, so another process tries the file first."""
+    trial = subprocess.run(
+        [sys.executable, "-P", "-c", _TRY_LOADMAT, *names], input=data, capture_output=True
+    )
+    if trial.returncode not in (0, 1):
+        raise InputError("the MATLAB file is damaged. Save it again.")
 
 
 def _check_inflated_size(data: bytes) -> None:

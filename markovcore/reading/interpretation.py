@@ -140,7 +140,7 @@ def _bad_sum(sides: dict[str, Sums]) -> InputError:
     if pair := lookalikes(sums.weights.states[:MOST_EXACT_LINKS]):
         remedy = f"Check whether {quoted(pair[0])} and {quoted(pair[1])} are one state"
     elif sums.weights.is_matrix and len(bad) == sums.live.sum():
-        remedy += ", or give whole counts"
+        remedy += ", or give whole counts; --as links takes an array's entries as weights"
     return InputError(f"{subject} to {sums.totals[bad[0]]:.12g}, not {whole}{others}. {remedy}.")
 
 

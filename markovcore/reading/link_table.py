@@ -33,10 +33,11 @@ def read_links(table: Table, columns: LinkColumns | None, request: Request) -> W
     if weights is None:
         rows = table.long_text.rows(kept.start) if table.long_text else body
         weights = _collect(takewhile(lambda row: row.line in kept, rows), body, columns, table)
-    if columns.header is None and _starts_with_lone_link(weights):
-        request.note(
-            f"read {table.place(body[0])} as a link from {quoted(weights.states[0])} to "
-            f"{quoted(weights.states[1])}; if it is a header, change it to source and target."
+    if columns.header is None and request.layout is None and _starts_with_lone_link(weights):
+        raise InputError(
+            f"{table.place(body[0])} may be headings or a link: {quoted(weights.states[0])} and "
+            f"{quoted(weights.states[1])} appear nowhere else. Change them to source and target, "
+            "or add --as links if they are states."
         )
     return replace(
         weights.in_numeric_order(),

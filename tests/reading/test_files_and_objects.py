@@ -199,3 +199,19 @@ print(sys.modules.keys() & {"scipy", "networkx", "pygraphviz", "pandas", "manim"
 """
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=60)
     assert run.stdout == "set()\n"
+
+
+def test_a_matlab_file_that_crashes_scipy_is_refused(tmp_path):
+    scipy.io.savemat(path := tmp_path / "chain.mat", {"P": np.eye(2)})
+    damaged = bytearray(path.read_bytes())
+    damaged[176] = 0  # The type of the matrix's numbers.
+    path.write_bytes(damaged)
+    with pytest.raises(InputError, match="MATLAB"):
+        read_chain(path)
+
+
+def test_a_first_line_that_may_be_headings_is_not_guessed(tmp_path):
+    (path := tmp_path / "links.csv").write_text("who,whom\nA,B\nB,A\n")
+    with pytest.raises(InputError, match="--as links"):
+        read_chain(path)
+    assert len(read_chain(path, layout="links").chain) == 4
