@@ -17,7 +17,7 @@ from markovreel.scenes.layout.sizes import Sizes, ladder
 _MOST_LABELLED, _MOST_ROUTED = 50, 76
 _AREA_PER_LABEL = 8500
 # Work is counted in links routed and never in seconds, so that every machine draws the same.
-_WORK_TO_IMPROVE, _WORK_TO_SUCCEED = 500, 2400
+_WORK_TO_IMPROVE, _WORK_TO_SUCCEED = 500, 2000
 _WORK_TO_START = 50
 _NO_FIT = 8.0
 
@@ -93,9 +93,10 @@ def _best(brief: Brief, prospects: list[_Prospect], *, labelled: bool) -> Drawin
         cost = trial.standing + prospect.tangle / 2 + figure.blemish
         if not figure.faults and cost < lowest:
             best, lowest = figure.drawing, cost
+        setback = min(figure.faults, 6) * (1 + prospect.tangle / 10)
         for other in hopes:
             if other.prospect is prospect:
                 # Trouble is likely to recur at a similar size, above all in the same style.
                 relief = 1 + 3 * max(other.sizes.handicap - trial.sizes.handicap, 0)
-                hopes[other] += min(figure.faults, 6) / relief / (1 + (other.style != trial.style))
+                hopes[other] += setback / relief / (1 + (other.style != trial.style))
     return best

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from math import comb
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from markovreel.scenes.layout.springs import evened, round_pins, spacing, spring
 
 _MOST_SEATED = 14
 _MOST_ON_A_RING = 150
+_LONGEST_CYCLE = 600
 _MOST_GROUPS = 12
 _MOST_POLISHED = 100
 
@@ -83,9 +85,12 @@ def _by_structure(brief: Brief) -> Iterator[Candidate]:
     if skeleton.is_path:
         yield from _lines(brief)
     elif skeleton.is_cycle and count > 3:
-        yield from _rings(brief) if count <= _MOST_ON_A_RING else _lines(brief)
-    elif count > 4 and len(skeleton.lanes) > 0.85 * count * (count - 1) / 2:
+        yield from _rings(brief) if count <= _LONGEST_CYCLE else _lines(brief)
+    elif count > 4 and len(skeleton.lanes) > (0.85 if count < 8 else 0.75) * comb(count, 2):
         yield from _rings(brief)
+    elif count > 8 and skeleton.is_tree and skeleton.degrees.max() == count - 1:
+        order = np.argsort(skeleton.degrees, kind="stable")
+        yield Candidate(patterns.in_order(patterns.wheel(count), order), give=1.3)
     elif skeleton.parents is not None:
         yield from _layered(brief)
         if skeleton.is_tree and 6 < count <= _MOST_SEATED:
@@ -107,7 +112,7 @@ def _large(brief: Brief) -> Iterator[Candidate]:
     dense = len(skeleton.lanes) > count**2 / 5
     if count <= _MOST_ON_A_RING and (dense or skeleton.is_circular):
         yield from _rings(brief)
-    elif classes == count and len(skeleton.components) == 1:
+    elif classes == count and len(skeleton.components) == 1 and _has_squat_layers(skeleton):
         yield from _layered(brief)
         if count <= MOST_COMPARED:
             yield from _sprung(brief)
@@ -115,6 +120,11 @@ def _large(brief: Brief) -> Iterator[Candidate]:
         yield from groups
     else:
         yield from _sprung(brief)
+
+
+def _has_squat_layers(skeleton: Skeleton) -> bool:
+    rows = layers.drainage(skeleton, skeleton.classes)
+    return max(len(rows), *map(len, rows)) ** 2 <= 9 * skeleton.size
 
 
 def _lines(brief: Brief) -> Iterator[Candidate]:
@@ -196,11 +206,11 @@ def _layered(brief: Brief) -> Iterator[Candidate]:
     if skeleton.parents is not None:
         found = Candidate(layers.tree(skeleton.parents, room), give=6, parents=skeleton.parents)
     elif skeleton.classes.max() + 1 == skeleton.size:
-        found = Candidate(layers.in_rows(layers.drainage(skeleton, skeleton.classes)), -1.5, give=4)
+        found = Candidate(layers.in_rows(layers.drainage(skeleton, skeleton.classes)), -2.0, give=4)
         if 4 < skeleton.size <= _MOST_SEATED:
             for aspect, turn in ((brief.aspect, False), (1 / brief.aspect, True)):
                 spots = polished(skeleton, found.spots, aspect, in_rows=True)
-                tidied = Candidate(spots, -1.2)
+                tidied = Candidate(spots, -0.7)
                 yield tidied.transposed() if turn else tidied
     else:
         found = Candidate(layers.in_rows(layers.steps_from(skeleton, brief.chain.start)), 0.5)
@@ -225,7 +235,7 @@ def _grouped(brief: Brief) -> Iterator[Candidate]:
     rows = layers.drainage(skeleton, groups)
     for aspect, turn in ((brief.aspect, False), (1 / brief.aspect, True)):
         shelved = rows if len(rows) > 1 else layers.shelves(blocks, aspect)
-        found = Candidate(layers.pack(skeleton, groups, blocks, shelved), -0.5, give=1.8)
+        found = Candidate(layers.pack(skeleton, groups, blocks, shelved), -1.0, give=1.8)
         yield found.transposed() if turn else found
 
 

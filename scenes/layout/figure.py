@@ -14,7 +14,7 @@ from markovreel.scenes.layout.nodes import Nodes
 from markovreel.scenes.layout.plane import Spots, corners, extent, middle, overflow
 from markovreel.scenes.layout.sizes import Sizes
 
-_EDGE = 4
+_EDGE = 6
 _TANGLED = 9.0
 _LONGEST_SIDE = 620
 """Neighbours any further apart would look lost."""
@@ -176,7 +176,7 @@ class Attempt:
         )
         unplaced = np.isinf(costs)
         faults = int(unplaced.sum()) + self._collisions(arrows)
-        return Figure(drawing, faults, 0.5 * costs[~unplaced].sum() + tangle)
+        return Figure(drawing, faults, 0.7 * costs[~unplaced].sum() + tangle)
 
     def _place_labels(self, arrows: Arcs) -> tuple[Spots, Floats]:
         """Probabilities, and then names that stand outside."""

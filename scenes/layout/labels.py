@@ -14,6 +14,8 @@ AIR = 7.0
 """Between a label and what it names."""
 _TOUCHING = 3.5
 _BETWEEN_LABELS = 11 + 4j
+_DESCENT = 0.15
+"""How far the tails of letters hang below a label, as a share of its half height."""
 _FORBIDDEN = 100.0
 _FRACTIONS = 0.5 + np.array([0, *(side * k for k in range(1, 10) for side in (-1, 1))]) * 0.042
 _TURNS = np.exp(2j * np.pi * np.arange(4 * len(_FRACTIONS)) / (4 * len(_FRACTIONS)))
@@ -79,7 +81,8 @@ def hindered(choices: Choices, nodes: Nodes, box: Box, clearance: float) -> Floa
     """The costs, with the places ruled out that touch a node or leave the box."""
     spots, halves = choices.spots, choices.halves[:, None]
     gaps = nodes.gap(spots[..., None], halves[..., None]).min(axis=-1) - clearance
-    blocked = (gaps < _TOUCHING) | (overflow(spots, box, halves + 1 + 1j) > 0)
+    inked = halves + (1 + 1j) + _DESCENT * 1j * halves.imag
+    blocked = (gaps < _TOUCHING) | (overflow(spots, box, inked) > 0)
     return np.asarray(choices.costs + _FORBIDDEN * blocked + 0.3 * np.maximum(1 - gaps / 14, 0))
 
 

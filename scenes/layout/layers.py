@@ -112,7 +112,8 @@ def shelves(blocks: Sequence[Spots], aspect: float) -> Rows:
 def pack(skeleton: Skeleton, groups: Ints, blocks: Sequence[Spots], rows: Rows) -> Spots:
     """Stack each group's own arrangement in centred rows, turned to face its neighbours."""
     spots, top = np.zeros(skeleton.size, complex), 0.0
-    gap = 0.95 + 0.1 * max(extent(block).real for block in blocks)
+    bridges = skeleton.pairs[:, groups[skeleton.pairs[0]] != groups[skeleton.pairs[1]]]
+    gap = (0.95 if bridges.size else 0.85) + 0.1 * max(extent(block).real for block in blocks)
     for row in rows:
         sizes = np.array([extent(blocks[group]) for group in row]) + gap * (1 + 1j)
         across = np.cumsum(sizes.real) - sizes.real / 2 - sizes.real.sum() / 2
@@ -121,7 +122,6 @@ def pack(skeleton: Skeleton, groups: Ints, blocks: Sequence[Spots], rows: Rows) 
             centre = complex(x, top - height / 2)
             spots[groups == group] = blocks[group] - middle(blocks[group]) + centre
         top -= height
-    bridges = skeleton.pairs[:, groups[skeleton.pairs[0]] != groups[skeleton.pairs[1]]]
     for group in 2 * [group for group in np.unique(groups[bridges]) if len(blocks[group]) > 1]:
         members = groups == group
         options = np.tile(spots, (len(turns := _turns(spots[members])), 1))

@@ -44,7 +44,7 @@ def _leaders(brief: Brief) -> list[int]:
 
 
 def _name(brief: Brief, state: int) -> Block:
-    return brief.name(state, SMALLEST, ems=min(8, brief.box.width / 3 / SMALLEST))
+    return brief.name(state, SMALLEST, ems=min(10, brief.box.width / 2.6 / SMALLEST))
 
 
 def _nodes(brief: Brief, candidate: Candidate) -> tuple[Nodes, dict[int, Block]]:

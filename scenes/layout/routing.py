@@ -30,12 +30,13 @@ class RoadStyle:
 
 def road_styles(skeleton: Skeleton) -> list[RoadStyle]:
     """Those worth trying, from the roomiest to the one that packs most in."""
-    bows = (0.6, 0.1) if skeleton.degrees.max() > 2 else (0.95, 0.6)
+    bows = (0.95, 0.6) if skeleton.is_path else (0.6, 0.1)
     styles = [RoadStyle(bows[0])]
     if (skeleton.lanes == 2).any():
         styles.append(RoadStyle(bows[1], handicap=0.5))
     if len(skeleton.lanes) >= 2 * skeleton.size:
-        styles.append(RoadStyle(bows[1], bulge=0.95, handicap=0.7))
+        packed = skeleton.is_two_way and len(skeleton.lanes) > skeleton.size**2 / 3
+        styles.append(RoadStyle(bows[1], bulge=0.95, handicap=-2.0 if packed else 0.7))
     return styles
 
 

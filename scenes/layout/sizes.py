@@ -55,7 +55,7 @@ class Sizes:
         states = range(len(self.brief.chain))
         widest = max(self.brief.name(state, SMALLEST).width for state in states) / SMALLEST
         # A word needs less height than a lone letter to look as large.
-        size = self.name_size if widest < 1.5 else max(round(self.name_size * 0.7), SMALLEST)
+        size = self.name_size if widest < 1.5 else self.label_size
         return [wrapped_name(self.brief, state, size) for state in states]
 
     @cached_property
@@ -76,9 +76,14 @@ def ladder(brief: Brief) -> list[Sizes]:
     scale = brief.node_scale
     rungs = [Sizes(brief, radius * scale, *rest) for radius, *rest in _RUNGS]
     # The more there is to show, the smaller it must be not to look crowded.
-    things = 1.6 * len(brief.skeleton.lanes) + 1.4 * len(brief.chain)
-    largest = (brief.box.width * brief.box.height / things) ** 0.5 / 5.3
+    things = len(brief.skeleton.lanes) * (2 if brief.skeleton.is_two_way else 1.3) + len(
+        brief.chain
+    )
+    largest = (brief.box.width * brief.box.height / things) ** 0.5 / 5.1
     rungs = [sizes for sizes in rungs if sizes.label_size <= max(largest, 26)]
+    if not brief.skeleton.is_path:
+        # Only a line leaves enough of the box empty for the very largest.
+        rungs = [sizes for sizes in rungs if sizes.handicap >= 0]
     last = rungs[-1]
     if scale > 1:
         rungs += [

@@ -77,6 +77,11 @@ class Skeleton:
         return len(self.lanes) == self.size - 1 and len(self.components) == 1
 
     @property
+    def is_two_way(self) -> bool:
+        """Whether at least half of the linked pairs are linked both ways."""
+        return len(self.sources) >= 1.5 * len(self.lanes)
+
+    @property
     def is_path(self) -> bool:
         return self.is_tree and self.degrees.max() <= 2
 

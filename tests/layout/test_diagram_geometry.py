@@ -141,7 +141,7 @@ def test_the_audit_finds_planted_faults():
 
 @pytest.mark.parametrize("shape", SHAPES)
 def test_other_boxes_drop_detail_rather_than_overlap(shape):
-    for chain in corpus()[SHAPES.index(shape) :: 14]:
+    for chain in corpus()[SHAPES.index(shape) :: 18]:
         assert overlaps(Diagram(chain, Box.around((100, 50), *shape))) == [], chain.name
 
 

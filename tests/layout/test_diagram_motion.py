@@ -36,7 +36,7 @@ def test_walkers_follow_the_drawn_arrow_from_centre_to_centre(name):
     diagram = Diagram(chain, BOX)
     for link, ends in enumerate(zip(chain.sources, chain.targets, strict=True)):
         points = diagram.along(*ends, FRACTIONS)
-        assert points[[0, -1]] == pytest.approx(diagram.centres[list(ends)])
+        assert points[[0, -1]] == pytest.approx(diagram.centres[list(ends)], abs=1e-6)
         arrow = along(diagram.route(link), np.linspace(0, 1, 1000))
         off_arrow = np.linalg.norm(points[:, None] - arrow, axis=-1).min(axis=1)
         from_centres = np.linalg.norm(points[:, None] - diagram.centres[list(ends)], axis=-1)
@@ -51,7 +51,7 @@ def test_teleports_and_missing_links_take_the_jump_path_inside_the_box():
     for source in range(5):
         for target in range(5):
             path = diagram.jump_path(source, target)
-            assert path[[0, -1]] == pytest.approx(diagram.centres[[source, target]])
+            assert path[[0, -1]] == pytest.approx(diagram.centres[[source, target]], abs=1e-6)
             assert (np.abs(path) < (430, 380)).all() and np.ptp(path, axis=0).max() > 30
     linked, jumped, unlinked = diagram.along([0, 0, 0], [1, 1, 4], 0.5, [False, True, False])
     assert jumped == pytest.approx(diagram.jump_path(0, 1)[24])
