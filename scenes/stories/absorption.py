@@ -124,8 +124,10 @@ class AbsorptionStory(Story[AbsorptionOptions]):
         moments = range(0, self.steps, -(-self.steps // 50))
         seen = np.concatenate([self.journeys.at(step) for step in moments])
         busy = np.bincount(seen, minlength=len(chain)) / len(seen)
-        firsts = [int(groups[e][np.argmax(busy[groups[e]])]) for e in self.shown]
-        always = [self.origin, *firsts]
+        faces = [int(groups[e][np.argmax(busy[groups[e]])]) for e in self.shown]
+        # A class goes by its busiest state, whose name the diagram shows.
+        self._faces = dict(zip(self.shown, faces, strict=True))
+        always = [self.origin, *faces]
         own = self.cast_of(chain, busy, always)
         colors = dict.fromkeys(range(len(chain)), theme.muted)
         for ending, color in zip(self.shown, theme.palette, strict=False):
@@ -133,7 +135,7 @@ class AbsorptionStory(Story[AbsorptionOptions]):
         colors.update({state: own.color(state) for state in self.options.state_colors(chain)})
         self.cast = Cast(chain, theme, busy, always=always, colors=colors, placement=own.placement)
         self.row_names = [self._row_name(ending) for ending in self.shown]
-        self.row_colors = [self.cast.color(state) for state in firsts]
+        self.row_colors = [self.cast.color(state) for state in faces]
         if others := len(groups) - len(self.shown):
             self.row_names.append(f"{others:,} others")
             self.row_colors.append(theme.muted)
@@ -145,7 +147,7 @@ class AbsorptionStory(Story[AbsorptionOptions]):
         names = [self.cast.name(state) for state in states[:4]]
         if len(states) == 1 or (len(states) <= 4 and sum(map(len, names)) <= 12):
             return ", ".join(names)
-        return f"class\u00a0of\u00a0{self.cast.mention(states[0])}"
+        return f"class\u00a0of\u00a0{self.cast.mention(self._faces[ending])}"
 
     def place(self, ending: int) -> str:
         """An ending, in a sentence."""
@@ -155,7 +157,7 @@ class AbsorptionStory(Story[AbsorptionOptions]):
         return (
             self._state(states[0])
             if len(states) == 1
-            else f"the class of {self.cast.mention(states[0])}"
+            else f"the class of {self.cast.mention(self._faces[ending])}"
         )
 
     def _state(self, state: int) -> str:

@@ -81,12 +81,14 @@ class CoinView(View[CoinStory]):
         self.first_draws = self.put(Part(self.tokens, self.sum))
 
     def _build_scores(self, strip: Box) -> None:
-        story, theme, last = self.story, self.theme, self.story.options.steps
+        story, theme = self.story, self.theme
         self.scores = self.put(Part())
         self.readings, self.totals = [], []
         tiles = strip.columns(*[1] * len(RUNS), gap=20 if self.wide else 10)
         room = tiles[0].width - (110 if self.wide else 16)
-        longest = story.total_text(float(story.final.max()), last)
+        counts = story.timeline.steps[1:].tolist()
+        totals = (story.total_text(mean, n) for n in counts for mean in story.means_after(n))
+        longest = max(totals, key=len)
         size, small = (
             int(np.clip(room / theme.width_of(text, 1), SMALLEST, largest))
             for text, largest in (("0." + "0" * story.places, 46), (longest + "0", 28))
