@@ -12,12 +12,20 @@ if TYPE_CHECKING:
 
 __all__ = ["Clip", "InputError", "LectureFiles", "RenderError", "render", "render_lecture"]
 
+_HOMES = {
+    "Clip": "markovreel.scenes.render",
+    "InputError": "markovcore.errors",
+    "LectureFiles": "markovreel.scenes.lecture.build",
+    "RenderError": "markovreel.scenes.errors",
+    "render": "markovreel.scenes.render",
+    "render_lecture": "markovreel.scenes.lecture.build",
+}
+
 
 def __getattr__(name: str) -> Any:
     # Loaded on first use, so that the command line starts at once.
-    if name in __all__:
-        module = "lecture.build" if "lecture" in name.lower() else "render"
-        return getattr(import_module(f"markovreel.scenes.{module}"), name)
+    if name in _HOMES:
+        return getattr(import_module(_HOMES[name]), name)
     raise AttributeError(f"module 'markovreel' has no attribute '{name}'")
 
 

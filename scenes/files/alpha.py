@@ -13,11 +13,13 @@ from markovreel.scenes.style.colors import Color, rgb
 
 def unmultiplied(pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
     """Rows of pixels with straight alpha, and their channels in the same order."""
-    height, width, _ = pixels.shape
-    image = Image.frombytes(
-        "RGBA", (width, height), np.ascontiguousarray(pixels).data, "raw", "RGBa"
-    )
-    return np.asarray(image)
+    straight = pixels.copy()
+    words = straight.view(np.uint32).reshape(-1)
+    # Few pixels are neither clear nor opaque, and only those change.
+    edge = np.flatnonzero(straight[..., 3] - np.uint8(1) < 254)
+    image = Image.frombytes("RGBA", (len(edge), 1), words[edge].tobytes(), "raw", "RGBa")
+    words[edge] = np.frombuffer(image.tobytes(), np.uint32)
+    return straight
 
 
 def with_backdrop(

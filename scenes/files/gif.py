@@ -19,6 +19,7 @@ _TICK = Fraction(1, 100)
 _FASTEST = 50
 _MOST_SAMPLES = 24
 _TILE = 64
+_H264_NOISE = 4
 
 
 class Gif(Encoder[NDArray[np.uint8]]):
@@ -28,7 +29,8 @@ class Gif(Encoder[NDArray[np.uint8]]):
         self._stride = math.ceil(reel.frame_rate / min(rate, _FASTEST) - 1e-3)
         width, height = self._size = reel.size_within(longest_side)
         cues = reel.cues[:: math.ceil(len(reel.cues) / _MOST_SAMPLES)]
-        self._palette = Palette(reel.theme, (reel.still(c.key_time, self._size) for c in cues))
+        samples = (reel.still(cue.key_time, self._size) for cue in cues)
+        self._palette = Palette(reel.theme, samples, _H264_NOISE if reel.segments else 0)
         self._indices = np.zeros((height, width), np.uint8)
         self._stale = np.zeros([-(-side // _TILE) for side in reel.size[::-1]], bool)
 

@@ -16,6 +16,8 @@ from markovreel.scenes.style.typeset import Block, typeset
 _POINTS_PER_DESIGN_PIXEL = 0.5
 _CAPTION_SIZE, _CAPTION_MARGIN = 38, 64
 _HIDDEN_SIZE = 16
+# Cairo leaves out text that is wholly transparent, or covered.
+_ALL_BUT_CLEAR = 0.004
 
 
 def write_handout(job: Job, path: Path) -> None:
@@ -31,14 +33,14 @@ def write_handout(job: Job, path: Path) -> None:
         for page, cue in enumerate(reel.cues, 1):
             context: cairo.Context[cairo.Surface] = cairo.Context(surface)
             context.scale(scale, scale)
-            _hidden_text(context, [reel.title, cue.description], width)
             context.set_source_rgb(*rgb(reel.theme.background))
-            context.rectangle(0, 0, width, height)
-            context.fill()
+            context.paint()
             context.save()
             context.scale(width / reel.size[0], width / reel.size[0])
             reel.draw(context, cue.key_time)
             context.restore()
+            context.set_source_rgba(*rgb(reel.theme.background), _ALL_BUT_CLEAR)
+            _hidden_text(context, [reel.title, cue.description], width)
             if cue in added:
                 middle = frame.height + (strip - _CAPTION_MARGIN / 2) / 2
                 context.transform(cairo.Matrix(1, 0, 0, -1, width / 2, middle))
@@ -60,7 +62,7 @@ def _typeset(reel: Reel, cue: Cue, frame: Box) -> Block:
 def _hidden_text(
     context: "cairo.Context[cairo.Surface]", paragraphs: list[str], width: float
 ) -> None:
-    """The frame's text is outlines. Real text beneath it can be searched, and read aloud."""
+    """The frame's text is outlines. Real text, unseen, can be searched, and read aloud."""
     context.select_font_face("sans-serif")
     context.set_font_size(_HIDDEN_SIZE)
     columns = int(width / _HIDDEN_SIZE) - 4

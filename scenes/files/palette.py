@@ -17,16 +17,27 @@ _BATCH = 4096
 
 
 class Palette:
-    def __init__(self, theme: Theme, samples: Iterable[Image.Image]) -> None:
+    def __init__(self, theme: Theme, samples: Iterable[Image.Image], noise: int) -> None:
+        """Colours within `noise` levels of a flat one are taken to be it."""
         own: list[Color] = [theme.background, theme.text, theme.accent, theme.good, theme.bad]
-        own += [theme.muted, theme.line, theme.grid, theme.surface, *theme.palette]
+        own += [
+            theme.muted,
+            theme.line,
+            theme.grid,
+            theme.surface,
+            *theme.palette[: _MOST_FLAT // 2],
+        ]
         flats, edges = zip(*map(_flats_and_edges, samples), strict=True)
         found, areas = np.unique(np.concatenate(flats), return_counts=True)
         largest = found[np.argsort(-areas)][: np.count_nonzero(areas >= _SMALLEST_AREA)]
-        exact = [*dict.fromkeys([*(int(c[1:], 16) for c in own), *largest.tolist()])][:_MOST_FLAT]
+        exact = [int(color[1:], 16) for color in own]
+        for color in largest[:_BATCH]:
+            if len(exact) < _MOST_FLAT and _apart(_channels(color[None]), exact, noise).all():
+                exact.append(int(color))
         blends = Image.fromarray(_channels(np.concatenate([*edges, exact]))[None])
         reduced = blends.quantize(_COLORS - len(exact), Image.Quantize.MAXCOVERAGE).getpalette()
         rest = np.array(reduced, np.uint8).reshape(-1, 3)
+        rest = rest[_apart(rest, exact, 2 * noise)]
         self._colors = np.concatenate([_channels(np.array(exact)), rest])[:_COLORS]
         self.argb = np.zeros((256, 4), np.uint8)
         self.argb[:_COLORS, 0], self.argb[: len(self._colors), 1:] = 255, self._colors
@@ -44,6 +55,11 @@ class Palette:
                 self._known[batch] = 1 + distances.argmin(axis=1)
             known = self._known.take(colors)
         return known - 1
+
+
+def _apart(colors: NDArray[np.uint8], others: list[int], levels: int) -> NDArray[np.bool_]:
+    gaps = np.abs(colors[:, None].astype(int) - _channels(np.array(others))).max(axis=2)
+    return np.asarray(gaps.min(axis=1) > levels)
 
 
 def _packed(image: Image.Image) -> NDArray[np.uint32]:

@@ -3,6 +3,8 @@ const byId = (id) => document.getElementById(id);
 const marks = JSON.parse(byId("marks").textContent);
 const video = document.querySelector("video");
 const question = byId("question");
+const position = byId("position");
+const SCRUB_SECONDS = 5;
 
 const frameNow = () => Math.floor(video.currentTime * marks.rate + 1e-3);
 // The middle of a frame is safe from rounding either way.
@@ -18,13 +20,16 @@ function move(unit, direction) {
     ? marks[unit].find((mark) => mark.key > now)
     : marks[unit].findLast((mark) => mark.key < now);
   video.pause();
-  if (!target && direction > 0) return;
-  seek(target ? target.key : unit === "beats" ? 0 : now);
-  if (target) announce(unit === "beats" ? target.caption : `Step ${target.number}`);
+  if (!target) return;
+  seek(target.key);
+  announce(unit === "beats" ? target.caption : `Step ${target.number}`);
 }
 
 function refresh() {
   const now = frameNow();
+  const clock = new Date(1000 * video.currentTime).toISOString().slice(11, 19);
+  byId("time").textContent = position.ariaValueText = clock.replace(/^(00:)?0/, "");
+  position.value = now;
   const index = marks.beats.findLastIndex((beat) => beat.first <= now);
   const step = marks.steps.findLast((mark) => mark.key <= now) ?? marks.steps[0];
   byId("play").textContent = video.paused ? "Play" : "Pause";
@@ -50,7 +55,6 @@ function watchForStops() {
   if (stop === undefined) return;
   video.pause();
   seek(asked = stop);
-  if (document.fullscreenElement) return;
   question.hidden = false;
   announce("What happens next?");
   byId("reveal").focus();
@@ -79,7 +83,24 @@ video.addEventListener("timeupdate", watchForStops);
 for (const event of ["timeupdate", "seeking", "play", "pause"]) video.addEventListener(event, refresh);
 video.addEventListener("ratechange", () => { byId("speed").value = video.playbackRate; });
 
-byId("play").addEventListener("click", toggle);
+for (const target of [byId("play"), video]) target.addEventListener("click", toggle);
+position.addEventListener("input", () => seek(position.valueAsNumber));
+byId("enlarge").addEventListener("click", () => {
+  if (document.fullscreenElement) document.exitFullscreen();
+  else if (document.fullscreenEnabled) byId("player").requestFullscreen();
+  else video.webkitEnterFullscreen(); // An iPhone enlarges only videos.
+});
+// An iframe may forbid it.
+byId("enlarge").hidden = !document.fullscreenEnabled && !video.webkitEnterFullscreen;
+
+function onSwitch(id, set) {
+  byId(id)?.addEventListener("click", ({ target }) => {
+    target.ariaPressed = target.ariaPressed !== "true";
+    set(target.ariaPressed === "true");
+  });
+}
+onSwitch("sound", (on) => { video.muted = !on; });
+onSwitch("subtitles", (on) => { video.textTracks[0].mode = on ? "showing" : "hidden"; });
 byId("reveal").addEventListener("click", play);
 byId("speed").addEventListener("change", (event) => {
   video.playbackRate = video.defaultPlaybackRate = Number(event.target.value);
@@ -91,20 +112,19 @@ for (const jump of document.querySelectorAll(".jump")) {
   jump.addEventListener("click", () => {
     seek(Number(jump.dataset.frame));
     play();
-    video.scrollIntoView({ block: "nearest" });
+    byId("player").scrollIntoView({ block: "nearest" });
   });
 }
 
-// Captured, so that the video's own keys do not act as well.
 document.addEventListener("keydown", (event) => {
   if (event.altKey || event.ctrlKey || event.metaKey || event.target.matches("select")) return;
   const direction = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-  if (direction) move(event.shiftKey ? "steps" : "beats", direction);
-  else if (event.key === " " && !event.target.matches("button, video")) toggle();
+  if (direction && event.target === position) video.currentTime += direction * SCRUB_SECONDS;
+  else if (direction) move(event.shiftKey ? "steps" : "beats", direction);
+  else if (event.key === " " && !event.target.matches("button")) toggle();
   else return;
   event.preventDefault();
-  event.stopPropagation();
-}, true);
+});
 
 // Simple servers, such as Python's, ignore byte ranges, and the browser then cannot seek.
 async function ensureSeekable() {
@@ -118,5 +138,7 @@ async function ensureSeekable() {
 if (video.readyState) ensureSeekable();
 else video.addEventListener("loadedmetadata", ensureSeekable, { once: true });
 
-if (marks.captioned) video.textTracks[0].mode = "hidden";
+// The browser's own controls would cover the caption whenever the video is paused.
+video.controls = false;
+video.textTracks[0].mode = marks.captioned ? "hidden" : "showing";
 refresh();
