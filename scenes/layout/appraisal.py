@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from markovcore.chain import Ints
 from markovcore.graph import members_by_label
 from markovreel.scenes.layout.box import Box
 from markovreel.scenes.layout.plane import Spots, compass, extent, middle
@@ -26,7 +27,8 @@ def awkwardness(skeleton: Skeleton, spots: Spots, box: Box) -> float:
     """Empty space, uneven links, a lack of symmetry, and classes that mingle."""
     size = extent(spots)
     filled = min(size.real / box.width + 0.25, 1) * min(size.imag / box.height + 0.25, 1)
-    cost = 1.6 * (1 - filled) + 3 * _mingling(skeleton, spots)
+    cost = 1.6 * (1 - filled)
+    cost += mingling(skeleton, spots, np.arange(len(spots)), 0.7 * np.median(spacing(spots)))
     if len(skeleton.lanes):
         starts, ends = spots[skeleton.pairs]
         lengths = np.abs(ends - starts)
@@ -44,13 +46,12 @@ def _asymmetry(points: Spots) -> float:
     return float(min(misses.mean() for misses in unmatched))
 
 
-def _mingling(skeleton: Skeleton, spots: Spots) -> int:
-    """How many pairs of classes cannot be parted by a straight line."""
+def mingling(skeleton: Skeleton, points: Spots, states: Ints, margin: float) -> float:
+    """The cost of classes that no straight road this wide can part. Each point is of a state."""
     if skeleton.classes.max() in (0, skeleton.size - 1):
-        return 0
-    along = (spots[:, None] * _DIRECTIONS.conj()).real
-    members = members_by_label(skeleton.classes)
-    near = np.array([along[states].min(axis=0) for states in members])
-    far = np.array([along[states].max(axis=0) for states in members])
-    margin = 0.7 * np.median(spacing(spots))
-    return int(np.triu((near[:, None] - far).max(axis=-1) < margin, 1).sum())
+        return 0.0
+    along = (points[:, None] * _DIRECTIONS.conj()).real
+    members = members_by_label(skeleton.classes[states])
+    near = np.array([along[group].min(axis=0) for group in members])
+    far = np.array([along[group].max(axis=0) for group in members])
+    return float(2 * np.triu((near[:, None] - far).max(axis=-1) < margin, 1).sum())

@@ -7,15 +7,18 @@ import numpy as np
 
 from markovcore.chain import Floats
 from markovreel.scenes.layout import labels, routing
+from markovreel.scenes.layout.appraisal import mingling
 from markovreel.scenes.layout.arcs import Arcs
 from markovreel.scenes.layout.candidates import Candidate
 from markovreel.scenes.layout.drawing import Drawing, Tag, half_size
 from markovreel.scenes.layout.nodes import Nodes
-from markovreel.scenes.layout.plane import Spots, corners, extent, middle, overflow
+from markovreel.scenes.layout.plane import Spots, compass, corners, extent, middle, overflow
 from markovreel.scenes.layout.sizes import Sizes
 
 _EDGE = 6
 _TANGLED = 9.0
+_BETWEEN_CLASSES = 44
+"""Room for a region round each."""
 _LONGEST_SIDE = 620
 """Neighbours any further apart would look lost."""
 
@@ -176,7 +179,22 @@ class Attempt:
         )
         unplaced = np.isinf(costs)
         faults = int(unplaced.sum()) + self._collisions(arrows)
-        return Figure(drawing, faults, 0.7 * costs[~unplaced].sum() + tangle)
+        blemish = 0.7 * costs[~unplaced].sum() + tangle + self._mingling(arrows, spots[:count])
+        return Figure(drawing, faults, blemish)
+
+    def _mingling(self, arrows: Arcs, label_spots: Spots) -> float:
+        """Counting, as part of a class, the arrows within it and their probabilities."""
+        chain, skeleton = self._brief.chain, self._brief.skeleton
+        internal = skeleton.classes[chain.sources] == skeleton.classes[chain.targets]
+        hung = arrows.sample(9)
+        if len(label_spots):
+            hung = np.hstack([hung, corners(label_spots, self._label_halves).T])
+        rims = self._nodes[:, None].rim(compass(12))
+        states = np.append(
+            np.repeat(np.arange(len(rims)), rims.shape[1]),
+            np.repeat(chain.sources[internal], hung.shape[1]),
+        )
+        return mingling(skeleton, np.append(rims, hung[internal]), states, _BETWEEN_CLASSES)
 
     def _place_labels(self, arrows: Arcs) -> tuple[Spots, Floats]:
         """Probabilities, and then names that stand outside."""
