@@ -13,9 +13,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from markovcore.chain import Bools, Chain, Floats, Ints
-from markovreel.scenes.layout.curves import circles, join, polygons
+from markovreel.scenes.layout.curves import circles, join, polygons, rounded
 from markovreel.scenes.mobjects.diagram import Diagram
-from markovreel.scenes.mobjects.ink import Part, Shape
+from markovreel.scenes.mobjects.ink import Label, Part, Shape
 from markovreel.scenes.style.cast import Cast
 from markovreel.scenes.style.colors import Color, legible
 
@@ -106,6 +106,11 @@ class Streams(_ByColor):
         self.full_width = float(np.clip(0.75 * diagram.half_sizes[:, 1].max(), 10, _WIDEST_STREAM))
         self.widths: Floats = np.empty(0)
         self._legible: dict[Color, Color] = {}
+        # The bands give way to coloured labels, which could not be read on them.
+        labels = (ink for ink in diagram.inks() if isinstance(ink, Label))
+        faint = [label.box.inset(-3) for label in labels if self.legible(label.ink) != label.ink]
+        plates = join(*(rounded(box, 8) for box in faint))
+        self.add(Shape(diagram.cast.theme.background, plates))
         self._moment: tuple[object, ...] = ()
 
     def legible(self, color: Color) -> Color:
