@@ -41,7 +41,7 @@ class LectureFiles:
     rendered: tuple[int, ...]
     """The numbers of the clips whose video was not in the cache, and had to be made."""
     inputs: tuple[Path, ...]
-    script: Any = field(repr=False)
+    reel: JoinedReel = field(repr=False)
 
     @property
     def path(self) -> Path:
@@ -50,10 +50,12 @@ class LectureFiles:
     def __fspath__(self) -> str:
         return str(self.path)
 
+    __str__ = __fspath__
+
     def _repr_html_(self) -> str | None:
         from markovreel.scenes.files.notebook import inline
 
-        return inline(self.paths, self.script)
+        return inline(self.paths, self.reel)
 
 
 def render_lecture(file: str | os.PathLike[str], **options: Any) -> LectureFiles:
@@ -77,6 +79,7 @@ def render_lecture(file: str | os.PathLike[str], **options: Any) -> LectureFiles
         reel = JoinedReel(title, takes, exact=any(output.suffix in STILLS for output in outputs))
         if chosen.at is not None and chosen.at > reel.duration:
             raise InputError(f"--at {chosen.at:g}: the lecture ends at {reel.duration:.1f} s.")
+        reel.keep_poster()
         paths = _write(reel, outputs, lecture, scratch)
     if chosen.preview:
         typer.launch(str(paths[0].resolve()))

@@ -18,7 +18,7 @@ INDENT = 1.5
 """Room for a point's marker, in ems."""
 _SIZES = range(66, 30, -2)
 _LONGEST_LINE = 1560
-_SCALES: dict[Role, float] = {"label": 0.8, "heading": 1.8, "byline": 0.8, "formula": 1.5}
+_SCALES: dict[Role, float] = {"label": 0.8, "heading": 1.8, "byline": 0.8, "formula": 1.7}
 _PADDINGS: dict[Role, float] = {"formula": 0.5, "answer": 0.55}
 _GAP = 0.95
 

@@ -28,6 +28,7 @@ class JoinedReel(Reel):
         options = takes[0].plan.options
         theme = load_theme(options.theme)[0]
         self.takes, self.exact = takes, exact
+        self._poster: Image.Image | None = None
         self.fade = fade_length(options.frame_rate) if fades else 0
         spans = [take.record.frame_count + 2 * self.fade for take in takes]
         *self.firsts, after = accumulate(spans, initial=0)
@@ -52,6 +53,16 @@ class JoinedReel(Reel):
             parts = [path for t in takes for path in (t.fade_in, t.body, t.fade_out)]
             self.segments = parts[1:-1] if fades else parts[1::3]
             self.audio = self._audio()
+
+    @property
+    def poster_time(self) -> float:
+        """From the first clip, which is usually the title card."""
+        return min(super().poster_time, self.takes[0].record.cues[-1].key_time)
+
+    def keep_poster(self) -> None:
+        """A notebook asks for it after the clips' files have gone."""
+        if self.segments:
+            self._poster = _decoded_still(*self._clip_at(self.poster_time))
 
     def _time(self, frame: int) -> float:
         return float(frame / self.frame_rate)
@@ -103,10 +114,13 @@ class JoinedReel(Reel):
     def still(
         self, time: float, size: tuple[int, int] | None = None, transparent: bool = False
     ) -> Image.Image:
+        kept = self._poster if time == self.poster_time else None
         take, time = self._clip_at(time)
         if not take.plan.spliced and (self.exact or transparent or not take.rendered):
             return take.live.still(time, size, transparent)
-        image = _decoded_still(take, time).resize(size or self.size, Image.Resampling.LANCZOS)
+        image = (kept or _decoded_still(take, time)).resize(
+            size or self.size, Image.Resampling.LANCZOS
+        )
         return image.convert("RGBA" if transparent else "RGB")
 
     def draw(

@@ -39,7 +39,7 @@ def _quoted(text: str) -> str:
 def storyboard(reel: JoinedReel) -> Image.Image:
     theme, (width, height) = reel.theme, reel.size_within(_TILE_SIDE)
     names = [f"clip {t.plan.number} · {key}" for t in reel.takes for key in t.record.holds]
-    columns = min(len(names), max(4, round(len(names) ** 0.5 / 2)))
+    columns = min(len(names), max(3, round(0.85 * len(names) ** 0.5)))
     across, down = width + _GAP, height + _STRIP + _GAP
     size = columns * across + _GAP, -(-len(names) // columns) * down + _GAP
     sheet = Image.new("RGB", size, theme.line)

@@ -54,12 +54,12 @@ class Voice:
             return np.asarray(np.load(file), np.float32)
 
     def _synthesized(self, caption: str) -> Samples:
-        from markovreel.scenes.narration.speech import spoken
+        from markovreel.scenes.narration.speech import respelled, spoken
 
         piper = _loaded(self.model, self.identity)
         english = piper.config.espeak_voice.startswith("en")
         # Piper would take text in double brackets for phonemes.
-        text = re.sub(r"[][]", " ", spoken(caption) if english else caption)
+        text = re.sub(r"[][]", " ", respelled(spoken(caption)) if english else caption)
         parts = []
         for sentence in piper.synthesize(text):
             speech = sound.resampled(sentence.audio_float_array, sentence.sample_rate)
