@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from markovcore.chain import Floats, Ints
 from markovreel.scenes.layout.box import Box
 from markovreel.scenes.layout.curves import NOTHING, circles, dashes, polyline, segments
-from markovreel.scenes.layout.scale import Scale, tick_label
+from markovreel.scenes.layout.scale import Scale
 from markovreel.scenes.mobjects.axes import HEADING, heading
 from markovreel.scenes.mobjects.ink import Label, Panel, Part, Shape
 from markovreel.scenes.mobjects.ruler import Ruler
@@ -34,7 +34,7 @@ class Decay(Panel):
         super().__init__(box)
         self._steps = steps
         self.floor = 10.0 ** math.floor(math.log10(threshold / 5))
-        widest = theme.width_of(tick_label(steps[-1]), 26)
+        widest = theme.width_of(f"{steps[-1]:,}", 26)
         self.plot = plot = box.inset(
             left=84, right=max(34, widest / 2 + 2), top=HEADING + 22, bottom=78
         )

@@ -35,7 +35,7 @@ class Spectrum(Panel):
         axes = segments(self.to_points([-1, -1j]), self.to_points([1, 1j]))
         self.add(Shape(theme.tint(theme.text, 0.25), axes, width=2))
         self.add(Shape(theme.line, circles(centre, radius), width=2.5))
-        self.second = self.put(Part(Shape(theme.accent, self.inner.curves, width=2)))
+        self.circle = self.put(Shape(theme.accent, self.inner.curves, width=2))
 
         size = float(np.clip(radius / 3.6 / len(values) ** 0.5, 2.5, min(12, radius / 16)))
         self.ghosts = self.put(Dots(theme.tint(color, 0.35), size).place(self.to_points(values)))
@@ -43,6 +43,7 @@ class Spectrum(Panel):
         self.add(Shape(theme.text, circles(self.to_points(1), max(size, 7))))
         x, y = self.to_points(1)
         self.add(Label(theme, "1", (x + 35, y), size=28, bold=True))
+        self.second = self.put(Part())
         if len(self._others):
             self._mark_second(theme, size)
             self._mark_gap(theme, modulus)
@@ -102,5 +103,6 @@ class Spectrum(Panel):
 
     def show_gap(self, amount: float) -> Self:
         self.ring.paint(mix(self._theme.surface, self._wash, amount))
+        self.circle.show(amount)
         self.second.show(amount)
         return self

@@ -5,6 +5,7 @@ import numpy as np
 from markovcore.chain import Floats
 from markovreel.scenes.frames.adapter import StoryScene
 from markovreel.scenes.layout.box import Box
+from markovreel.scenes.layout.curves import Curves, join, rounded
 from markovreel.scenes.mobjects.diagram import Diagram
 from markovreel.scenes.mobjects.flow import Moves, Parcels
 from markovreel.scenes.mobjects.ink import Label, Shape
@@ -43,6 +44,7 @@ class ClassesView(View[ClassesStory]):
             ]
             for number, color in self._colors.items()
         }
+        self.add(Shape(theme.background, self._notches()))
         self._washes = {number: self._wash(color) for number, color in self._colors.items()}
         self.beads, self.parcels = Parcels(self.diagram), Parcels(self.diagram)
         for shape in self.beads.shapes:
@@ -95,6 +97,16 @@ class ClassesView(View[ClassesStory]):
         side, stage = box.cut_bottom(max(250, (0.42 if self.wide else 0.3) * box.height), gap=24)
         self.diagram = diagram(stage)
         return side
+
+    def _notches(self) -> Curves:
+        """Gaps in the regions, for the probabilities of the links between them."""
+        tags = map(self.diagram.drawing.probabilities.get, self.story.exits.tolist())
+        boxes = (
+            Box.around((tag.at.real, tag.at.imag), tag.text.width + 8, tag.text.height + 4)
+            for tag in tags
+            if tag is not None
+        )
+        return join(*(rounded(box, 10) for box in boxes))
 
     def _wash(self, color: Color) -> float:
         """As strong a tint as coloured and lit probabilities can still be read on."""

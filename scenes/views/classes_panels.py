@@ -110,7 +110,6 @@ class PeriodPanel(Panel):
         self._add_trips(upper.inset(26, top=-8, bottom=-8))
         lower = lower.inset(26, top=-8, bottom=-8)
         self.returns = self.put(self._return_times(lower))
-        self.phase_names: list[Label] = []
         self.phases = self.put(self._phases(lower, phase_colors) if lesson.period > 1 else Part())
 
     def _line(
@@ -177,10 +176,10 @@ class PeriodPanel(Panel):
         room = min(_MOST_PHASES, int(box.height / 38))
         shown = len(phases) if len(phases) <= room else room - 1
         rows = box.rows(*[1] * min(room, len(phases)), gap=0)
+        part = Part(title)
         for number, row in enumerate(rows[:shown]):
             text = f"{number + 1}:  {self._story.set_of(phases[number], int(row.width / 20))}"
-            self.phase_names.append(self._line(text, row, 42, colors[number], bold=True))
-        part = Part(title, *self.phase_names)
+            part.add(self._line(text, row, 42, colors[number], bold=True))
         if shown < len(phases):
             part.add(self._line(f"and {len(phases) - shown:,} more", rows[-1], 34))
         return part
