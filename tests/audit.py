@@ -125,12 +125,12 @@ def chains():
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("scenes", nargs="*", default=[s for s in SCENES if takes_a_chain(s)])
+    parser.add_argument("scenes", nargs="*", help="by default, all that take a chain")
     parser.add_argument("--every", type=int, default=1, help="take every Nth chain")
     parser.add_argument("--size", default="1920x1080")
     arguments = parser.parse_args()
     clean = faulty = refused = 0
-    for scene in arguments.scenes:
+    for scene in arguments.scenes or filter(takes_a_chain, SCENES):
         for number, (name, chain) in enumerate(list(chains().items())[:: arguments.every]):
             theme = ("dark", "light")[number % 2]
             try:

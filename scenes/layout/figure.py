@@ -101,7 +101,11 @@ class Attempt:
             self._loop_sides = routing.free_directions(
                 nodes, looped, sides[looped], reaches, lanes, brief.box
             )
-        if brief.names_outside:
+        if brief.names_outside and extent(nodes.centres).imag < 1:
+            # Between two nodes of a line, a name could belong to either.
+            self._name_sides = np.full(len(nodes), -1j)
+            self._name_sides[looped[self._loop_sides.imag < -0.5]] = 1j
+        elif brief.names_outside:
             reaches = self._name_halves + (labels.AIR + brief.clearance) * (1 + 1j)
             self._name_sides = routing.free_directions(
                 nodes, np.arange(len(nodes)), sides, reaches, self._arrows(), brief.box

@@ -11,13 +11,13 @@ from markovcore.errors import InputError
 from markovreel.scenes.layout.arrange import arrange
 from markovreel.scenes.layout.box import Box
 from markovreel.scenes.layout.brief import Brief
-from markovreel.scenes.layout.curves import Curves
+from markovreel.scenes.layout.curves import Curves, join
 from markovreel.scenes.layout.placement import MAX_DRAWN_STATES, Placement
 from markovreel.scenes.layout.plane import as_points
 from markovreel.scenes.layout.regions import outline, region
 from markovreel.scenes.layout.tracks import Tracks
 from markovreel.scenes.mobjects.diagram_arrows import Arrow, Web, solid_arrows
-from markovreel.scenes.mobjects.diagram_nodes import Node, Specks, tag_label
+from markovreel.scenes.mobjects.diagram_nodes import Node, Specks, plate, tag_label
 from markovreel.scenes.mobjects.ink import Fading, Panel, Part, Shape
 from markovreel.scenes.style.cast import Cast
 from markovreel.scenes.style.colors import Color
@@ -90,6 +90,9 @@ class Diagram(Panel):
         if own.sum() > _MOST_OWN_NODES:
             own[:] = False
         own[[state for state, tag in names.items() if tag.at == nodes.centres[state]]] = True
+        if self._web is not None:
+            outside = (tag for state, tag in names.items() if tag.at != nodes.centres[state])
+            self.add(Shape(theme.background, join(*map(plate, outside))))
         self._small = np.flatnonzero(~own)
         self._specks = None
         if len(self._small):

@@ -6,7 +6,8 @@ from functools import lru_cache
 import numpy as np
 
 from markovcore.chain import Floats
-from markovreel.scenes.layout.curves import NOTHING, Curves, circles, polygons
+from markovreel.scenes.layout.box import Box
+from markovreel.scenes.layout.curves import NOTHING, Curves, circles, polygons, rounded
 from markovreel.scenes.layout.drawing import Tag
 from markovreel.scenes.layout.nodes import Nodes
 from markovreel.scenes.layout.plane import as_points
@@ -23,6 +24,11 @@ _SMALLEST_SPECK = 1.0
 def tag_label(theme: Theme, tag: Tag, color: Color, *, bold: bool = False) -> Label:
     text, at = "\n".join(tag.text.lines), (tag.at.real, tag.at.imag)
     return Label(theme, text, at, size=tag.text.size, color=color, bold=bold)
+
+
+def plate(tag: Tag) -> Curves:
+    """What keeps a web of arrows from running through a name."""
+    return rounded(Box.around((tag.at.real, tag.at.imag), tag.text.width + 6, tag.text.height), 6)
 
 
 class Node(Part):

@@ -51,6 +51,12 @@ class Declared:
     def flag(self) -> str:
         return (self.metavar or self.key.upper()) if self.positional else f"--{self.key}"
 
+    @property
+    def shown_default(self) -> str:
+        if self.many:
+            return " ".join(map(str, self.default))
+        return "" if self.default is None or self.default is False else str(self.default)
+
     def checked(self, value: Any) -> Any:
         if value is None:
             return self.default

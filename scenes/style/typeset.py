@@ -22,6 +22,7 @@ SMALLEST = 24
 """No text is smaller than this, in design pixels."""
 LINE_SPACING = 1.28
 _CAP_HEIGHT = 0.73
+_SLACK = 1e-6
 _SHARE_LEFT_OF_ANCHOR = {"left": 0.0, "center": 0.5, "right": 1.0}
 # Contextual alternates would turn a typed "->" into an arrow. cv05 and cv08 tell l, I and 1 apart.
 _FEATURES = {"calt": False, "cv05": True, "cv08": True}
@@ -100,6 +101,8 @@ class _Shaper:
 
     def balanced(self, text: str, room: float) -> list[str]:
         """As few lines as fit, of about equal length, so that no word is left dangling."""
+        if self.length(text) <= room + _SLACK:
+            return [text]
         lines = self.filled(text, room)
         if len(lines) == 2 and (clauses := self.at_punctuation(text, room)):
             return clauses
@@ -139,7 +142,7 @@ class _Shaper:
         return lines
 
     def shortened(self, text: str, room: float) -> str:
-        if self.length(text) <= room + 1e-6:
+        if self.length(text) <= room + _SLACK:
             return text
         # Names often differ only at the end ("page 11", "page 12"), so the end stays.
         tail = "…" + text[-3:].lstrip() if room > 4 else "…"

@@ -24,7 +24,7 @@ class CrowdView(View[CrowdStory]):
         self.swarm = self.put(
             Swarm(self.theme.accent, self.diagram, story.snapshots.states, round(fullest))
         )
-        rows = Rows(cast, min(11, Bars.room_for(side)))
+        rows = Rows(cast, min(12, Bars.room_for(side)))
         self.shares, self.exact = rows.gather(story.shares), rows.gather(story.exact)
         tallest = self.shares.clip(self.exact)[:, : len(rows.states)].max(axis=1)
         self.zoom = Zoom(story.timeline, tallest)

@@ -75,18 +75,16 @@ class SurferView(View[SurferStory]):
 
     def _build_ranking(self, box: Box) -> None:
         story = self.story
-        rows = Rows(story.cast, min(11, Bars.room_for(box)))
+        rows = Rows(story.cast, min(12, Bars.room_for(box)))
         self.final, self.observed = rows.gather(story.exact.values), rows.gather(story.observed)
-        exact = [entry(story.exact, state) for state in rows.states]
-        exact += [probability(self.final[-1])] * rows.has_others
-        observed = [decimal(value) for value in self.observed]
-        rounded = [decimal(value) for value in self.final]
-        # A fraction cannot be compared with the observed decimal at a glance.
-        both = any("/" in text for text in exact) and box.width > 760
-        columns = {"exact": exact, "≈": rounded} if both else {"exact": exact}
-        if not any("/" in text for text in exact):
-            columns = {"exact": rounded}
-        columns["observed"] = observed
+        exact = [entry(story.exact, state) for state in rows.states] + [""] * rows.has_others
+        columns = {"exact": [decimal(value) for value in self.final]}
+        # Short fractions go first, but they cannot be compared with the walk at a glance.
+        if any("/" in text for text in exact) and all("." not in t and len(t) <= 6 for t in exact):
+            names = max(self.theme.width_of(name, 30, True) for name in rows.names)
+            if box.width - min(names, 0.32 * box.width) > 690:
+                columns = {"exact": exact, "≈": columns["exact"]}
+        columns["observed"] = [decimal(value) for value in self.observed]
         own = len(rows.states)
         self.ranking = self.put(
             Bars(
