@@ -53,4 +53,5 @@ def write_kit(job: Job, folder: Path, navigation: Sequence[Link] = ()) -> None:
         urls = {part: escape(base + quote(file)) for part, file in names._asdict().items()}
         snippet = TEMPLATES.get_template(f"snippets/{name}")
         pasted = snippet.render(reel=reel, urls=urls, hosted=bool(hosted))
-        (folder / "snippets" / name).write_text(pasted, "utf-8")
+        # As Markdown, a site builder would take each snippet for a page.
+        (folder / "snippets" / name).with_suffix(".txt").write_text(pasted, "utf-8")

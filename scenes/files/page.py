@@ -9,7 +9,7 @@ from markovreel.scenes.files.job import Job
 from markovreel.scenes.files.markup import TEMPLATES, data_url
 from markovreel.scenes.files.reel import Reel
 from markovreel.scenes.files.texts import webvtt
-from markovreel.scenes.style.colors import legible
+from markovreel.scenes.style.colors import legible, luminance
 from markovreel.scenes.style.theme import Theme
 
 Link = tuple[str, str]
@@ -44,6 +44,7 @@ def page_colors(theme: Theme) -> dict[str, str]:
     """The variables of `page.css`. Text in any of them can be read on `surface`."""
     inks = {"text": theme.text, "muted": theme.muted, "accent": theme.accent, "line": theme.line}
     grounds = {"background": theme.background, "surface": theme.surface}
+    grounds["scheme"] = "dark" if luminance(theme.background) < luminance(theme.text) else "light"
     return grounds | {name: legible(ink, theme.surface) for name, ink in inks.items()}
 
 

@@ -92,7 +92,7 @@ class _Deck:
 
 
 def _color(color: Color) -> RGBColor:
-    return RGBColor(*bytes.fromhex(color[1:]))
+    return RGBColor(*bytes.fromhex(color[1:]))  # type: ignore[no-untyped-call]
 
 
 def _describe(shape: Any, name: str, alt_text: str) -> None:

@@ -5,8 +5,11 @@ from typing import Any
 import cairo
 
 from markovreel.scenes.frames.paths import design_matrix, finish, trace
+from markovreel.scenes.mobjects.ink import Dots
 from markovreel.scenes.style.colors import rgb
 from markovreel.scenes.views.view import View
+
+_SPECK = 0.05
 
 
 def draw_view(
@@ -28,6 +31,17 @@ def draw_view(
     for ink in view.inks():
         if ink.visibility > 0:
             context.set_source_rgba(*rgb(ink.ink), ink.visibility)
-            trace(context, ink.outline())
-            finish(context, ink.line_width)
+            if isinstance(ink, Dots):
+                _stroke_dots(context, ink)
+            else:
+                trace(context, ink.outline())
+                finish(context, ink.line_width)
     context.restore()
+
+
+def _stroke_dots(context: "cairo.Context[cairo.Surface]", dots: Dots) -> None:
+    """A speck with round ends is far shorter to write than a circle's four curves."""
+    for x, y in sorted(set(map(tuple, dots.centres.tolist()))):
+        context.move_to(x, y)
+        context.line_to(x + _SPECK, y)
+    finish(context, 2 * dots.radius)

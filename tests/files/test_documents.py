@@ -131,7 +131,7 @@ def test_snippets_keep_names_as_text(clip, kit):
         unfenced = re.sub(r"(?m)^```.*$", "", source)
         page = BeautifulSoup(MarkdownIt().render(unfenced), "html.parser")
         assert all(beat.caption in page.text for beat in clip.story.timeline.beats), path.name
-        if path.name != "jupyter-book-2.md":
+        if path.name != "jupyter-book-2.txt":
             assert page.video["title"] == clip.story.title
             assert page.track["src"].endswith("week%201/week-1.vtt")
 
@@ -149,7 +149,7 @@ def test_snippets_use_the_base_url_and_only_what_platforms_keep(tmp_path):
         ("canvas", "<script|<button|autoplay"),
         ("moodle", "details|iframe|data:"),
     ):
-        assert not re.search(stripped, (folder / f"snippets/{name}.html").read_text())
+        assert not re.search(stripped, (folder / f"snippets/{name}.txt").read_text())
 
 
 def test_control_characters_break_no_format(tmp_path):

@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 from pptx import Presentation
+from scipy.io import wavfile
 from scipy.ndimage import maximum_filter, minimum_filter
 
 from markovreel import RenderError, render
@@ -261,3 +262,13 @@ for name in {names}:
     expected = [f"Could not write {name.rstrip('/')}: File too large." for name in names]
     assert (done.stdout.splitlines(), done.stderr) == (expected, "")
     assert not list(tmp_path.iterdir())
+
+
+def test_a_recording_is_heard_in_a_scenes_video(tmp_path):
+    samples = np.zeros(3 * 16_000, np.float32)
+    samples[16_000:32_000] = 0.5 * np.sin(np.arange(16_000) / 4)
+    wavfile.write(tmp_path / "voice.wav", 16_000, samples)
+    options = {"size": "320x180", "fps": 5, "recording": tmp_path / "voice.wav"}
+    with av.open(render("surfer", output=tmp_path / "a.mp4", **options).path) as container:
+        loudest = max(np.abs(frame.to_ndarray()).max() for frame in container.decode(audio=0))
+    assert loudest > 0.05
