@@ -52,7 +52,7 @@ def matrix_power(walk: Walk, steps: int) -> Floats:
     """Pⁿ, which holds the n-step probabilities."""
     check_steps(steps)
     walk.require_at_most(MAX_SQUARED_STATES, "powers of its matrix")
-    return frozen(_by_squaring(walk, np.eye(len(walk)), int(steps)))
+    return frozen(by_squaring(walk, np.eye(len(walk)), int(steps)))
 
 
 def total_variation(p: Floats, q: Floats) -> Floats:
@@ -75,7 +75,7 @@ def first_step_when(
     while stride and step < limit:
         ahead = min(step + stride, limit)
         # The squares made for this stride serve the later ones too.
-        advance = _by_squaring if p.ndim > 1 else _cheapest_way(walk, [ahead - step] * 4)
+        advance = by_squaring if p.ndim > 1 else _cheapest_way(walk, [ahead - step] * 4)
         after = advance(walk, p, ahead - step)
         if holds(after, ahead):
             found = ahead
@@ -105,7 +105,7 @@ def _cheapest_way(walk: Walk, gaps: list[int]) -> Callable[[Walk, Floats, int], 
     squares, products = max(gaps, default=0).bit_length(), sum(gap.bit_count() for gap in gaps)
     squaring_cost = squares * n**3 / 20 + products * n**2 / 4
     if n <= MAX_SQUARED_STATES and squaring_cost < sum(gaps) * step_cost:
-        return _by_squaring
+        return by_squaring
     if sum(gaps) * step_cost > _MAX_COST:
         raise TooLargeError(
             f"{walk.chain.name} is too large to follow for so long. "
@@ -120,7 +120,7 @@ def _by_stepping(walk: Walk, p: Floats, steps: int) -> Floats:
     return p
 
 
-def _by_squaring(walk: Walk, p: Floats, steps: int) -> Floats:
+def by_squaring(walk: Walk, p: Floats, steps: int) -> Floats:
     for bit in range(steps.bit_length()):
         if steps >> bit & 1:
             p = p @ _squared(walk, bit)

@@ -12,7 +12,7 @@ from itertools import pairwise
 import numpy as np
 
 from markovcore.chain import Floats
-from markovcore.evolve import MAX_SQUARED_STATES, _by_squaring
+from markovcore.evolve import MAX_SQUARED_STATES, by_squaring
 from markovcore.walk import Walk
 
 
@@ -23,7 +23,7 @@ def power_rows(walk: Walk, states: Sequence[int], powers: Sequence[int]) -> Floa
     rows[range(len(states)), list(states)] = 1
     table = []
     for before, after in pairwise([0, *powers]):
-        table.append(rows := _by_squaring(walk, rows, int(after - before)))
+        table.append(rows := by_squaring(walk, rows, int(after - before)))
     return np.array(table)
 
 

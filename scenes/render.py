@@ -61,7 +61,7 @@ def render(scene: str, chain: object = None, **options: Any) -> Clip:
         raise InputError(f"--at {chosen.at:g}: the clip ends at {story.timeline.duration:.1f} s.")
     if not destinations:
         words = f"{scene} {story.subject} {'storyboard' * chosen.storyboard}"
-        suffix = stills[0] if stills else getattr(story, "default_suffix", ".mp4")
+        suffix = stills[0] if stills else story.default_suffix
         destinations = [default_output(chosen, words + suffix)]
     clip = _write(entry, story, audio, destinations)
     if chosen.preview:

@@ -1,6 +1,6 @@
 """One balance equation for each state, with the solution in a column beside them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Self
 
@@ -8,7 +8,7 @@ from markovreel.scenes.layout.box import Box
 from markovreel.scenes.layout.curves import rounded, segments
 from markovreel.scenes.mobjects.ink import Label, Panel, Part, Shape
 from markovreel.scenes.mobjects.sum_line import SumLine
-from markovreel.scenes.stories.matrices import Sum
+from markovreel.scenes.stories.sums import Sum, balance_equation, normalisation
 from markovreel.scenes.stories.timeline import smooth
 from markovreel.scenes.style.cast import Cast
 
@@ -18,8 +18,10 @@ _PADDING = 26
 
 class Equations(Panel):
     def __init__(
-        self, cast: Cast, box: Box, lines: Mapping[int, Sum], answers: Sequence[str], total: Sum
+        self, cast: Cast, box: Box, states: Sequence[int], answers: Sequence[str] = ()
     ) -> None:
+        lines = {state: balance_equation(cast, state) for state in states}
+        answers = answers or [""] * len(states)
         theme, count = cast.theme, len(lines) + 1
         height = min(box.height, count * _MOST_LINE + 2 * _PADDING)
         super().__init__(box := Box.around(box.centre, box.width, height))
@@ -39,7 +41,7 @@ class Equations(Panel):
                 Label(theme, answer, at, size=size, color=color, align="left", bold=True)
             )
         rule = Shape(theme.grid, segments(last.point(0, 1), last.point(1, 1)), width=2)
-        self.total = self.put(Part(rule, _wrapped(cast, last, total, size)))
+        self.total = self.put(Part(rule, _wrapped(cast, last, normalisation(cast), size)))
 
     @staticmethod
     def room_for(box: Box) -> int:

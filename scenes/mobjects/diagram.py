@@ -8,14 +8,14 @@ from numpy.typing import ArrayLike
 
 from markovcore.chain import Chain, Floats, frozen
 from markovcore.errors import InputError
-from markovreel.scenes.layout.arrange import arrange
 from markovreel.scenes.layout.box import Box
-from markovreel.scenes.layout.brief import Brief
 from markovreel.scenes.layout.curves import Curves, join
+from markovreel.scenes.layout.diagram.arrange import arrange
+from markovreel.scenes.layout.diagram.brief import Brief
+from markovreel.scenes.layout.diagram.regions import outline, region
+from markovreel.scenes.layout.diagram.tracks import Tracks
 from markovreel.scenes.layout.placement import MAX_DRAWN_STATES, Placement
 from markovreel.scenes.layout.plane import as_points
-from markovreel.scenes.layout.regions import outline, region
-from markovreel.scenes.layout.tracks import Tracks
 from markovreel.scenes.mobjects.diagram_arrows import Arrow, Web, solid_arrows
 from markovreel.scenes.mobjects.diagram_nodes import Node, Specks, plate, tag_label
 from markovreel.scenes.mobjects.ink import Fading, Panel, Part, Shape
@@ -23,7 +23,6 @@ from markovreel.scenes.style.cast import Cast
 from markovreel.scenes.style.colors import Color
 
 _DEFAULT_BOX = Box.around((0, 0), 1100, 860)
-_AUTOMATIC = Placement()
 _SMALLEST_OWN_NODE = 12
 _MOST_OWN_NODES = 80
 # When each kind of thing starts and finishes appearing.
@@ -43,7 +42,7 @@ class Diagram(Panel):
         subject: Cast | Chain,
         box: Box = _DEFAULT_BOX,
         *,
-        placement: Placement = _AUTOMATIC,
+        placement: Placement | None = None,
         probabilities: bool = True,
         clearance: float = 0.0,
         node_scale: float = 1.0,
@@ -56,6 +55,7 @@ class Diagram(Panel):
                 f"{cast.chain.name} has {len(cast):,} states, and a diagram holds at most "
                 f"{MAX_DRAWN_STATES:,}. Draw a part of it."
             )
+        placement = placement or cast.placement
         brief = Brief(cast, box, placement, probabilities, clearance, node_scale, names_outside)
         self.drawing = arrange(brief)
         self.centres: Floats = frozen(as_points(self.drawing.nodes.centres))

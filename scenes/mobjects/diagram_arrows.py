@@ -4,11 +4,11 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from markovreel.scenes.layout.arcs import STRAIGHT, Arcs
 from markovreel.scenes.layout.curves import NOTHING, Curves, join, segments
-from markovreel.scenes.layout.drawing import Drawing, Tag, half_size
+from markovreel.scenes.layout.diagram.arcs import STRAIGHT, Arcs
+from markovreel.scenes.layout.diagram.drawing import Drawing, Tag, half_size
+from markovreel.scenes.layout.diagram.tracks import Tracks
 from markovreel.scenes.layout.plane import as_points, gap_to_rectangles
-from markovreel.scenes.layout.tracks import Tracks
 from markovreel.scenes.mobjects.diagram_nodes import tag_label
 from markovreel.scenes.mobjects.ink import Part, Shape
 from markovreel.scenes.style.colors import Color, legible, mix

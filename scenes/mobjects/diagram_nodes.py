@@ -8,10 +8,10 @@ import numpy as np
 from markovcore.chain import Floats
 from markovreel.scenes.layout.box import Box
 from markovreel.scenes.layout.curves import NOTHING, Curves, circles, polygons, rounded
-from markovreel.scenes.layout.drawing import Tag
-from markovreel.scenes.layout.nodes import Nodes
+from markovreel.scenes.layout.diagram.drawing import Tag
+from markovreel.scenes.layout.diagram.nodes import Nodes
+from markovreel.scenes.layout.diagram.regions import outline
 from markovreel.scenes.layout.plane import as_points
-from markovreel.scenes.layout.regions import outline
 from markovreel.scenes.mobjects.ink import Label, Part, Shape
 from markovreel.scenes.style.colors import TEXT_CONTRAST, Color, contrast, rgb
 from markovreel.scenes.style.theme import Theme

@@ -3,7 +3,7 @@
 from markovreel.scenes.layout.box import Box
 from markovreel.scenes.layout.curves import rounded
 from markovreel.scenes.mobjects.ink import Label, Panel, Shape
-from markovreel.scenes.stories.matrices import Sum
+from markovreel.scenes.stories.sums import Sum
 from markovreel.scenes.style.cast import Cast
 from markovreel.scenes.style.colors import Color
 from markovreel.scenes.style.typeset import SMALLEST

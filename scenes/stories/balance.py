@@ -13,15 +13,15 @@ from markovcore.structure import structure
 from markovcore.vector import MAX_EXACT_STATES, ROUNDING, Vector
 from markovreel.scenes.options.chains import chain_argument
 from markovreel.scenes.options.diagrams import DiagramOptions
-from markovreel.scenes.stories.matrices import MatrixStory, Sum
+from markovreel.scenes.stories.matrices import MatrixStory
 from markovreel.scenes.stories.story import Table
+from markovreel.scenes.stories.sums import Sum, balance_equation
 from markovreel.scenes.stories.timeline import Beat
 from markovreel.scenes.stories.verdicts import class_periods
 from markovreel.scenes.stories.words import counted, described, links_described
 from markovreel.scenes.style.entries import over_one_denominator
-from markovreel.scenes.style.numbers import link_label, probability, quantity
+from markovreel.scenes.style.numbers import probability, quantity
 
-_MOST_TERMS = 8
 _PAIRS_SHOWN = 3
 
 
@@ -67,23 +67,6 @@ class BalanceStory(MatrixStory[BalanceOptions]):
         telling = np.lexsort((-weight, ~two_way[self.pairs], self.matched[self.pairs]))
         self.examples: list[int] = self.pairs[telling[:_PAIRS_SHOWN]].tolist()
 
-    def equation(self, state: int) -> Sum:
-        chain = self.chain
-        links = np.flatnonzero(chain.targets == state)
-        terms = []
-        for link in links[:_MOST_TERMS].tolist():
-            source, chance = int(chain.sources[link]), link_label(chain, link)
-            factor = "" if chain.probabilities[link] == 1 and chance[:2] != "1−" else chance
-            factor = f"({factor})" if "−" in factor else factor
-            terms.append((f"{factor}\u202fπ({self.symbol(source)})".lstrip("\u202f"), source))
-        opening = f"π({self.symbol(state)}) ="
-        return Sum(opening, terms, "" if terms else "0", len(links) > _MOST_TERMS)
-
-    def normalisation(self) -> Sum:
-        n = len(self.chain)
-        terms = [(f"π({self.symbol(state)})", state) for state in range(min(n, _MOST_TERMS))]
-        return Sum("", terms, "= 1", n > _MOST_TERMS)
-
     def pair_flows(self, link: int) -> tuple[str, str]:
         """There and back. Unequal flows are never rounded to the same text."""
         flows = self.flows
@@ -97,7 +80,7 @@ class BalanceStory(MatrixStory[BalanceOptions]):
         return str(there), str(back)
 
     def comparison(self, link: int) -> Sum:
-        one, other = (self.symbol(e[link]) for e in (self.chain.sources, self.chain.targets))
+        one, other = (self.cast.symbol(e[link]) for e in (self.chain.sources, self.chain.targets))
         there, back = self.pair_flows(link)
         if self.matched[link]:
             return Sum(f"{one} → {other} and back both carry {there}")
@@ -134,7 +117,7 @@ class BalanceStory(MatrixStory[BalanceOptions]):
             "At every state, flow out must equal flow in. And the shares add up to 1.",
             7,
             section="The balance equations",
-            shows="; ".join(str(self.equation(state)) for state in states) + ".",
+            shows="; ".join(str(balance_equation(self.cast, state)) for state in states) + ".",
         )
         shares = described(cast, states, over_one_denominator(self.pi.numbers)[states])
         yield Beat("solution", self._solution(), 4, reveal=True, shows=f"π is {shares}.")

@@ -10,7 +10,7 @@ from markovcore.chain import Floats, Ints
 from markovcore.errors import InputError
 from markovcore.evolve import distributions
 from markovcore.limits import MAX_STEPS
-from markovcore.longrun import long_run, settling_step
+from markovcore.longrun import long_run
 from markovcore.simulate import trajectory, visit_fractions
 from markovcore.start import parse_start
 from markovcore.structure import structure
@@ -20,6 +20,8 @@ from markovreel.scenes.layout.scale import round_up
 from markovreel.scenes.options.chains import seed_option, start_option
 from markovreel.scenes.options.declare import option
 from markovreel.scenes.options.diagrams import DiagramOptions
+from markovreel.scenes.stories.course import MOST_USUAL_STEPS, SAMPLES, Course
+from markovreel.scenes.stories.starts import DEAD_ENDS_KEEP
 from markovreel.scenes.stories.story import Story, Table
 from markovreel.scenes.stories.timeline import Beat
 from markovreel.scenes.stories.verdicts import class_periods, conditions, stride_for
@@ -27,11 +29,8 @@ from markovreel.scenes.stories.words import described, entry, links_described, s
 from markovreel.scenes.style.cast import Cast
 
 _MOST_CHAINS = 3
-_LEAST_STEPS, _MOST_USUAL_STEPS = 20, 10_000
+_LEAST_STEPS = 20
 _WALK_STEPS = 10_000
-_SAMPLES = 150
-# This close to its limit a line is plainly settling; more steps would crowd the chart.
-_VISIBLY_SETTLED = 0.06
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,13 +56,12 @@ class ConvergenceOptions(DiagramOptions):
             raise InputError(f"Give one to three chains, not {len(self.chain)}.")
 
 
-class Case:
+class Case(Course):
     """One of the chains."""
 
     def __init__(self, walk: Walk, start: Vector, walk_steps: int, seed: int) -> None:
-        self.walk, self.start, self.name = walk, start, walk.chain.name
-        self.outlook = long_run(walk, start)
-        self.settled = settling_step(walk, start, _VISIBLY_SETTLED, _MOST_USUAL_STEPS)
+        super().__init__(walk, start)
+        self.name = walk.chain.name
         self.conditions = conditions(walk)
         rng = np.random.default_rng(seed)
         first = int(rng.choice(len(walk), p=start.values))
@@ -71,23 +69,10 @@ class Case:
         self.walk_outlook = long_run(walk, point_mass(len(walk), int(self.path[-1])))
         self.cast: Cast
 
-    def distribution_trace(self, steps: int) -> tuple[Ints, Floats]:
-        """π(n), or for many steps its lowest and highest over each stretch, which makes a band."""
-        if steps <= 2 * _SAMPLES:
-            return np.arange(steps + 1), distributions(self.walk, self.start, range(steps + 1))
-        stride = min(stride_for(self.walk, self.start), 120)
-        firsts = np.linspace(0, steps - stride + 1, _SAMPLES).astype(int)
-        needed, place = np.unique(firsts[:, None] + np.arange(stride), return_inverse=True)
-        rows = distributions(self.walk, self.start, needed.tolist())
-        stretches = [rows[stretch] for stretch in place.reshape(_SAMPLES, stride)]
-        extremes = [extreme(s, axis=0) for s in stretches for extreme in (np.min, np.max)]
-        last = distributions(self.walk, self.start, [steps])
-        return np.append(firsts.repeat(2), steps), np.vstack([*extremes, last])
-
     def fraction_trace(self) -> tuple[Ints, Floats]:
         steps = len(self.path) - 1
-        at = np.unique(np.geomspace(1, steps, 2 * _SAMPLES).round().astype(int))
-        at = np.arange(steps + 1) if steps <= 2 * _SAMPLES else at
+        at = np.unique(np.geomspace(1, steps, 2 * SAMPLES).round().astype(int))
+        at = np.arange(steps + 1) if steps <= 2 * SAMPLES else at
         return at, visit_fractions(self.path, len(self.walk), at)
 
     @property
@@ -129,7 +114,7 @@ class ConvergenceStory(Story[ConvergenceOptions]):
         names = [case.name for case in self.cases]
         for number, case in enumerate(self.cases, 1):
             case.name += f" {number}" if names.count(case.name) > 1 else ""
-        settling = [_MOST_USUAL_STEPS if c.settled is None else c.settled for c in self.cases]
+        settling = [MOST_USUAL_STEPS if c.settled is None else c.settled for c in self.cases]
         self.steps = options.steps or int(round_up(max(_LEAST_STEPS, *settling)))
         strides = [stride_for(case.walk, case.start) for case in self.cases]
         self.stride = int(np.lcm.reduce(strides))
@@ -152,7 +137,7 @@ class ConvergenceStory(Story[ConvergenceOptions]):
             shows=" ".join(f"{case.name}. {links_described(case.cast)}" for case in self.cases),
         )
         if any(case.walk.chain.dead_ends.any() for case in self.cases):
-            yield Beat("dead-ends", "A state with no arrow out keeps whatever reaches it.")
+            yield Beat("dead-ends", DEAD_ENDS_KEEP)
         yield Beat(
             "first-steps",
             f"At each step, probability flows along the arrows: π(n+1) = {self.times('π(n)')}.",

@@ -15,8 +15,9 @@ from markovcore.vector import ROUNDING, Vector
 from markovreel.scenes.options.chains import chain_argument, start_option
 from markovreel.scenes.options.declare import option
 from markovreel.scenes.options.diagrams import DiagramOptions
-from markovreel.scenes.stories.matrices import MatrixStory, Sum
+from markovreel.scenes.stories.matrices import MatrixStory
 from markovreel.scenes.stories.story import Table
+from markovreel.scenes.stories.sums import MOST_TERMS, Sum
 from markovreel.scenes.stories.timeline import Beat
 from markovreel.scenes.stories.verdicts import stride_for
 from markovreel.scenes.stories.words import counted, described, entry, links_described
@@ -25,7 +26,6 @@ from markovreel.scenes.style.numbers import decimal, link_label
 
 _SLOW_STEPS = 3
 _SUMS_IN_STEP = 3
-_MOST_TERMS = 8
 _LEAST_STEPS = 8
 _SMALL_CHAIN = 200
 # Close enough for three decimal places to stop changing.
@@ -98,11 +98,11 @@ class EvolutionStory(MatrixStory[EvolutionOptions]):
     def row_sum(self) -> Sum:
         links = self.chain.links_from(self.focus)
         terms = [
-            (link_label(self.chain, k), int(self.chain.targets[k])) for k in links[:_MOST_TERMS]
+            (link_label(self.chain, k), int(self.chain.targets[k])) for k in links[:MOST_TERMS]
         ]
         if len(links) == 1:
-            return Sum(f"Only one arrow leaves {self.symbol(self.focus)}")
-        return Sum("", terms, "= 1", len(links) > _MOST_TERMS)
+            return Sum(f"Only one arrow leaves {self.cast.symbol(self.focus)}")
+        return Sum("", terms, "= 1", len(links) > MOST_TERMS)
 
     def worked(self, step: int) -> dict[int, Sum]:
         """How π(`step`) comes about, at states that collect from a few others."""
@@ -117,13 +117,13 @@ class EvolutionStory(MatrixStory[EvolutionOptions]):
             links = np.flatnonzero(carrying & (chain.targets == state))
             terms = [
                 (self._product(held[chain.sources[k]], link_label(chain, k)), int(chain.sources[k]))
-                for k in links[:_MOST_TERMS].tolist()
+                for k in links[:MOST_TERMS].tolist()
             ]
             result = str(texts[state])
             sign = "= " if is_exactly(result, after.numbers[state]) else "≈ "
             closing = f"{result[0]} {result[1:]}" if result[0] in "<>" else sign + result
             sums[state] = Sum(
-                f"Into {self.symbol(state)}:", terms, closing, len(links) > _MOST_TERMS
+                f"Into {self.cast.symbol(state)}:", terms, closing, len(links) > MOST_TERMS
             )
         return sums
 

@@ -1,7 +1,6 @@
 """What the scenes that show the transition matrix have in common."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
 from typing import TypeVar
 
 import numpy as np
@@ -18,24 +17,7 @@ from markovreel.scenes.style.entries import Texts, entries_of, spelled, uses_fra
 
 Options = TypeVar("Options", bound=DiagramOptions, covariant=True)
 
-_LONGEST_SYMBOL = 12
 _MOST_DESCRIBED = 8
-
-
-@dataclass(frozen=True)
-class Sum:
-    """A line of working: `opening`, the `terms` with plus signs between them, and `closing`."""
-
-    opening: str
-    terms: Sequence[tuple[str, int]] = ()
-    """Each with the state whose colour it takes."""
-    closing: str = ""
-    incomplete: bool = False
-    """There are more terms than these."""
-
-    def __str__(self) -> str:
-        terms = " + ".join([text for text, _ in self.terms] + ["…"] * self.incomplete)
-        return " ".join(filter(None, [self.opening, terms, self.closing]))
 
 
 class MatrixStory(Story[Options]):
@@ -61,20 +43,10 @@ class MatrixStory(Story[Options]):
     def spelled(self, numbers: Numbers) -> Texts:
         return spelled(numbers, uses_fractions(self.chain))
 
-    def symbol(self, state: int) -> str:
-        """A state's name, short enough for a formula."""
-        name = self.cast.mention(state)
-        if len(name) <= _LONGEST_SYMBOL:
-            return name
-        opening = name.split(" ")[0][:_LONGEST_SYMBOL]
-        if sum(other.startswith(opening) for other in self.chain.states) == 1:
-            return opening + "…"
-        return f"{name[:5].rstrip()}…{name[-6:].lstrip()}"
-
     def entry_name(self, source: int, target: int, matrix: str = "P") -> str:
         """P(A, B), or P(B, A) by columns."""
         row, column = (source, target) if self.by_rows else (target, source)
-        return f"{matrix}({self.symbol(row)}, {self.symbol(column)})"
+        return f"{matrix}({self.cast.symbol(row)}, {self.cast.symbol(column)})"
 
     def matrix_described(self, name: str = "P", texts: Texts | None = None) -> str:
         """For transcripts. `texts` are the entries among `described_states`."""

@@ -23,6 +23,7 @@ from markovreel.scenes.options.declare import option
 from markovreel.scenes.options.diagrams import DiagramOptions
 from markovreel.scenes.stories.pagerank_words import Voice
 from markovreel.scenes.stories.story import Story, Table
+from markovreel.scenes.stories.sums import balance_equation
 from markovreel.scenes.stories.timeline import Beat
 from markovreel.scenes.stories.verdicts import class_periods, ranked
 from markovreel.scenes.stories.words import (
@@ -34,7 +35,7 @@ from markovreel.scenes.stories.words import (
     states_listed,
     teleport_rule,
 )
-from markovreel.scenes.style.numbers import decimal, link_label, scientific
+from markovreel.scenes.style.numbers import decimal, scientific
 
 NAMES = {
     "walk": "One walk",
@@ -47,7 +48,6 @@ _CLASS = "class-network"
 _SLOW_HOPS = 5
 _TRIAL_HOPS = 7
 _CHART_POINTS = 160
-_MOST_TERMS = 4
 _CLOSE, _CLOSE_FOR_A_WALK = 1e-6, 0.1
 
 
@@ -146,19 +146,6 @@ class MethodsStory(Story[MethodsOptions]):
             "eigen": f"{self.times('v')} = λv,  λ = 1",
         }[method]
 
-    def equation(self, state: int, most_terms: int = _MOST_TERMS) -> tuple[str, str]:
-        """The two sides of π(A) = 1/3 π(B) + …, with a term for each way in."""
-        cast, chain = self.cast, self.chain
-        inward = np.flatnonzero(chain.targets == state)
-        ways = [(link_label(chain, k), chain.sources[k]) for k in inward[: most_terms + 1]]
-        jump = f"1/{len(chain)}"
-        ways += [(jump, s) for s in np.flatnonzero(chain.dead_ends)[: most_terms + 1]]
-        terms = [
-            f"{chance + ' ' if chance != '1' else ''}π({cast.mention(s)})" for chance, s in ways
-        ]
-        terms[most_terms:] = ["…"] * (len(terms) > most_terms)
-        return f"π({cast.mention(state)})", " + ".join(terms) or "0"
-
     def tell(self) -> Iterator[Beat]:
         steps = self.options.steps
         yield Beat(
@@ -201,7 +188,7 @@ class MethodsStory(Story[MethodsOptions]):
             "system",
             f"Third: solve the linear system. {self._direct('system')}",
             section="Linear system",
-            shows=f"{' = '.join(self.equation(self.start))}, and so on. {self._result('system')}",
+            shows=f"{balance_equation(self.cast, self.start)}, and so on. {self._result('system')}",
         )
         yield Beat(
             "eigen",

@@ -20,8 +20,9 @@ from markovcore.walk import point_mass
 from markovreel.scenes.options.chains import chain_argument
 from markovreel.scenes.options.declare import option
 from markovreel.scenes.options.diagrams import DiagramOptions
-from markovreel.scenes.stories.matrices import MatrixStory, Sum
+from markovreel.scenes.stories.matrices import MatrixStory
 from markovreel.scenes.stories.story import Table
+from markovreel.scenes.stories.sums import Sum
 from markovreel.scenes.stories.timeline import Beat
 from markovreel.scenes.stories.verdicts import class_periods, stride_for
 from markovreel.scenes.stories.words import entry, links_described
@@ -277,7 +278,7 @@ class PowersStory(MatrixStory[PowersOptions]):
             return Sum(f"Pⁿ{superscript(f'+{self.period}')} − Pⁿ → 0, but Pⁿ has no limit")
         if not self.shape.forgets_start:
             return Sum("The limit depends on the start")
-        text, name = entry(self.shares, self.target), self.symbol(self.target)
+        text, name = entry(self.shares, self.target), self.cast.symbol(self.target)
         sign = "=" if is_exactly(text, self.shares.numbers[self.target]) else "≈"
         chance = f"Pⁿ(i, {name})" if self.by_rows else f"Pⁿ({name}, i)"
         return Sum(f"For every start i, {chance} → π({name}) {sign} {text}")

@@ -22,7 +22,7 @@ from markovreel.scenes.layout.scale import round_up
 from markovreel.scenes.options.chains import DampingOptions, chain_argument
 from markovreel.scenes.options.declare import option
 from markovreel.scenes.options.diagrams import DiagramOptions
-from markovreel.scenes.stories.convergence import Case
+from markovreel.scenes.stories.course import Course
 from markovreel.scenes.stories.starts import DEAD_ENDS_KEEP, start_at, start_named, telling_start
 from markovreel.scenes.stories.story import Story, Table
 from markovreel.scenes.stories.timeline import Beat
@@ -75,7 +75,7 @@ class Twin:
 
     def __init__(self, walk: Walk, starts: list[Vector]) -> None:
         self.walk = walk
-        self.cases = [Case(walk, _padded(start, len(walk)), 1, 0) for start in starts]
+        self.cases = [Course(walk, _padded(start, len(walk))) for start in starts]
         self.start, self.outlook = self.cases[0].start, self.cases[0].outlook
         self.closed, self.periods = len(structure(walk).recurrent), class_periods(walk)
         self.sound = structure(walk).forgets_start

@@ -42,6 +42,7 @@ class Story(Generic[SceneOptions]):
 
     ticks_per_second: ClassVar[float] = 4
     """Four changes a second are two flashes; WCAG 2.3.1 allows three."""
+    default_suffix: ClassVar[str] = ".mp4"
     title: str
     subject: str = ""
     """What the clip is about, for its default file name."""

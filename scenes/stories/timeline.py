@@ -18,6 +18,7 @@ from markovcore.chain import Ints
 CHARACTERS_PER_SECOND = 17
 _LEAD_IN, _LEAD_OUT = 0.3, 0.4
 _KEY_FRAME_BEFORE_END = 0.3
+_FADE = 0.3
 
 
 @dataclass(frozen=True)
@@ -175,14 +176,34 @@ class Moment:
             return 1.0
         return smooth(((self.time - line.starts[index]) * line.paces[index] - delay) / seconds)
 
-    def during(self, first: str, last: str | None = None, seconds: float = 0.4) -> float:
-        """1 from beat `first` through beat `last`, easing in and then out as the next begins."""
+    def evenly(self, key: str, delay: float, seconds: float) -> float:
+        """Like `ease`, at a steady speed."""
         line = self.timeline
-        following = line.indices.get(last or first, len(line.beats)) + 1
-        gone = (
+        if (index := line.indices.get(key)) is None:
+            return 0.0
+        elapsed = (self.time - line.starts[index]) * line.paces[index]
+        return min(1.0, max(0.0, (elapsed - delay) / seconds))
+
+    def has_begun(self, key: str) -> bool:
+        """Whether that beat has been reached, and the one before it has faded."""
+        return self.ease(key, 0, _FADE) == 1
+
+    def in_turn(self, keys: Sequence[str]) -> float:
+        """1 through these consecutive beats. It comes in only after what went before has gone."""
+        if not (told := [key for key in keys if key in self.timeline.indices]):
+            return 0.0
+        return self.ease(told[0], _FADE, _FADE) * (1 - self._over(told[-1], _FADE))
+
+    def _over(self, key: str, seconds: float) -> float:
+        line = self.timeline
+        following = line.indices.get(key, len(line.beats)) + 1
+        return (
             self.ease(line.beats[following].key, 0, seconds) if following < len(line.beats) else 0
         )
-        return self.ease(first, 0, seconds) * (1 - gone)
+
+    def during(self, first: str, last: str | None = None, seconds: float = 0.4) -> float:
+        """1 from beat `first` through beat `last`, easing in and then out as the next begins."""
+        return self.ease(first, 0, seconds) * (1 - self._over(last or first, seconds))
 
 
 def _fitted(beats: Sequence[Beat], duration: float) -> list[float]:

@@ -9,7 +9,7 @@ from markovreel.scenes.layout.placement import Placement
 from markovreel.scenes.style.colors import Color
 from markovreel.scenes.style.theme import DARK, Theme
 
-_LONGEST_IN_A_SENTENCE = 28
+_LONGEST_IN_A_SENTENCE, _LONGEST_SYMBOL = 28, 12
 
 
 class Cast:
@@ -60,3 +60,13 @@ class Cast:
         if len(name) <= _LONGEST_IN_A_SENTENCE:
             return name
         return f"{name[: _LONGEST_IN_A_SENTENCE - 7]}…{name[-6:]}"
+
+    def symbol(self, state: int) -> str:
+        """The name, short enough for a formula."""
+        name = self.mention(state)
+        if len(name) <= _LONGEST_SYMBOL:
+            return name
+        opening = name.split(" ")[0][:_LONGEST_SYMBOL]
+        if sum(other.startswith(opening) for other in self.chain.states) == 1:
+            return opening + "…"
+        return f"{name[:5].rstrip()}…{name[-6:].lstrip()}"

@@ -31,9 +31,7 @@ class AbsorptionView(View[AbsorptionStory]):
     def build(self, box: Box) -> None:
         story, cast = self.story, self.story.cast
         stage, side = self._arrange(box)
-        self.diagram = self.put(
-            Diagram(cast, stage, placement=cast.placement, node_scale=1.6, names_outside=True)
-        )
+        self.diagram = self.put(Diagram(cast, stage, node_scale=1.6, names_outside=True))
         self.ring = self.put(Shape(self.theme.accent, self.diagram.outline(story.origin), width=6))
         self._build_walkers()
         where, when = self._divide(side)

@@ -18,10 +18,10 @@ from markovreel.scenes.mobjects.matrix import Matrix, Outline
 from markovreel.scenes.mobjects.matrix_names import Names, headings
 from markovreel.scenes.mobjects.sum_line import SumLine
 from markovreel.scenes.stories.balance import BalanceStory
-from markovreel.scenes.stories.matrices import Sum
+from markovreel.scenes.stories.sums import Sum
 from markovreel.scenes.stories.timeline import Moment
 from markovreel.scenes.style.entries import Texts, entries_of, is_exactly, over_one_denominator
-from markovreel.scenes.views.matrices import MatrixView, evenly, has_begun, in_turn, turn_of
+from markovreel.scenes.views.matrices import MatrixView, turn_of
 
 _TRAVEL = 2.0
 _MOST_LIT = 40
@@ -34,7 +34,7 @@ class BalanceView(MatrixView[BalanceStory]):
     def build(self, box: Box) -> None:
         story, cast, chain = self.story, self.story.cast, self.story.chain
         stage, side = self._divide(box)
-        self.diagram = Diagram(cast, stage, placement=cast.placement, node_scale=1.2)
+        self.diagram = Diagram(cast, stage, node_scale=1.2)
         self.streams, self.parcels = Streams(self.diagram), Parcels(self.diagram)
         self.add(self.streams, self.diagram, self.parcels)
         self.both = story.guess, story.flows
@@ -84,8 +84,7 @@ class BalanceView(MatrixView[BalanceStory]):
             ("" if text[0] in "<>" else "= " if is_exactly(text, share) else "≈ ") + text
             for text, share in zip(shares, story.pi.numbers[states], strict=True)
         ]
-        lines = {state: story.equation(state) for state in states}
-        self.equations = Equations(story.cast, box, lines, answers, story.normalisation())
+        self.equations = Equations(story.cast, box, states, answers)
         self.system = self.put(Part(self.equations, note))
         chain = story.chain
         self.ways_in = {
@@ -148,7 +147,7 @@ class BalanceView(MatrixView[BalanceStory]):
 
     def draw(self, now: Moment) -> None:
         self.diagram.reveal(now.ease("question", 0, 1.8))
-        solved = has_begun(now, "solution")
+        solved = now.has_begun("solution")
         self._draw_flow(now, solved)
         lit = self._draw_ledger(now) | self._draw_equations(now) | self._draw_tables(now)
         color = self.pair_outline.ink if now.reached("pairs") else self.theme.accent
@@ -157,9 +156,9 @@ class BalanceView(MatrixView[BalanceStory]):
     def _draw_flow(self, now: Moment, solved: bool) -> None:
         moves = self.moves[solved]
         trips = [("flow", 1.2), ("check", 0.8), ("check", 1.0 + _TRAVEL), ("verdict", 0.5)]
-        travel = sum(evenly(now, key, delay, _TRAVEL) % 1 for key, delay in trips)
+        travel = sum(now.evenly(key, delay, _TRAVEL) % 1 for key, delay in trips)
         self.parcels.carry(moves, travel, 1.5 * moves.heaviest)
-        shown = now.ease("solution", 1.2) if solved else in_turn(now, ["flow", "guess"])
+        shown = now.ease("solution", 1.2) if solved else now.in_turn(["flow", "guess"])
         self.streams.pour(moves, moves.heaviest).show(shown)
         filled = (
             now.ease("flow", 0.3) + now.ease("solution", 0.5, 1.0) if now.reached("flow") else None
@@ -177,7 +176,7 @@ class BalanceView(MatrixView[BalanceStory]):
 
     def _draw_ledger(self, now: Moment) -> dict[int, float]:
         story, solved = self.story, now.reached("check")
-        self.ledger.show(in_turn(now, ["flow", "guess"]) + in_turn(now, ["check"]))
+        self.ledger.show(now.in_turn(["flow", "guess"]) + now.in_turn(["check"]))
         arriving, leaving = self.totals[int(solved)]
         key, delay = ("check", 0.8) if solved else ("flow", 1.2)
         arrived = now.ease(key, delay + 0.6 * _TRAVEL, 0.8)
@@ -185,12 +184,12 @@ class BalanceView(MatrixView[BalanceStory]):
         for column, texts in enumerate(self.readouts[solved]):
             self.bars.write(column, texts.tolist())
         self.bars.columns[0].show(arrived)
-        strength = in_turn(now, ["guess"]) * (not story.uniform_works)
+        strength = now.in_turn(["guess"]) * (not story.uniform_works)
         return dict.fromkeys(self.ways_in[story.focus].tolist(), strength) if strength else {}
 
     def _draw_equations(self, now: Moment) -> dict[int, float]:
         equations = self.equations
-        self.system.show(in_turn(now, ["equations", "solution", "periodic"]))
+        self.system.show(now.in_turn(["equations", "solution", "periodic"]))
         states = list(equations.lines)
         reached = now.progress("equations") / 0.8 * len(states)
         equations.write_to(reached).answers.show(now.ease("solution", 0.4))
@@ -203,9 +202,9 @@ class BalanceView(MatrixView[BalanceStory]):
 
     def _draw_tables(self, now: Moment) -> dict[int, float]:
         story = self.story
-        opening = now.ease("question", 1.4) * in_turn(now, ["question", "dead-ends"])
-        paired = in_turn(now, _PAIR_BEATS)
-        self.tables.show(opening + paired + in_turn(now, ["symmetric"]))
+        opening = now.ease("question", 1.4) * now.in_turn(["question", "dead-ends"])
+        paired = now.in_turn(_PAIR_BEATS)
+        self.tables.show(opening + paired + now.in_turn(["symmetric"]))
         self.headings["P"].show(not paired)
         self.headings["flows"].show(paired > 0)
         if paired:
@@ -214,9 +213,9 @@ class BalanceView(MatrixView[BalanceStory]):
             self.matrix.set_values(*self.entries)
         self.verdicts.show(now.ease("verdict", 0.3) * (paired > 0))
         for key, line in self.lines.items():
-            line.show(opening if key == "question" else in_turn(now, [key]))
+            line.show(opening if key == "question" else now.in_turn([key]))
 
-        strength = in_turn(now, ["pairs"])
+        strength = now.in_turn(["pairs"])
         turn = turn_of(now.progress("pairs"), len(story.examples), 0, 1)
         for index, line in enumerate(self.comparisons):
             line.show(strength * (index == turn))

@@ -87,7 +87,7 @@ class ClassesView(View[ClassesStory]):
 
         def diagram(stage: Box) -> Diagram:
             inner = stage.inset(_MARGIN + _RIM)
-            return Diagram(cast, inner, placement=cast.placement, clearance=10)
+            return Diagram(cast, inner, clearance=10)
 
         if self.wide:
             stage, side = box.columns(0.64, 0.36, gap=40)

@@ -44,7 +44,7 @@ class _Column(Part):
         checks = header.inset(left=name.block.width + 16)
         if checks.width < 320:
             checks, stage = stage.cut_bottom(32 if top.width >= 320 else 56, gap=4)
-        self.diagram = self.put(Diagram(case.cast, stage, placement=case.cast.placement))
+        self.diagram = self.put(Diagram(case.cast, stage))
         self.heading = self.put(name)
         self.checklist = self.put(Checklist(theme, checks, case.conditions, size=28))
 

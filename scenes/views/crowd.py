@@ -17,9 +17,7 @@ class CrowdView(View[CrowdStory]):
     def build(self, box: Box) -> None:
         story, cast = self.story, self.story.cast
         stage, side = box.split(0.56, 0.44, gap=56)
-        self.diagram = self.put(
-            Diagram(cast, stage, placement=cast.placement, node_scale=1.6, names_outside=True)
-        )
+        self.diagram = self.put(Diagram(cast, stage, node_scale=1.6, names_outside=True))
         fullest = story.shares[min(3, len(story.shares) - 1) :].max() * story.options.walkers
         self.swarm = self.put(
             Swarm(self.theme.accent, self.diagram, story.snapshots.states, round(fullest))

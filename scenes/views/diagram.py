@@ -4,20 +4,15 @@ from markovreel.scenes.frames.adapter import StoryScene
 from markovreel.scenes.layout.box import Box
 from markovreel.scenes.layout.curves import join
 from markovreel.scenes.mobjects.diagram import Diagram
-from markovreel.scenes.mobjects.ink import Label, Shape
+from markovreel.scenes.mobjects.ink import Shape
 from markovreel.scenes.stories.diagram import DiagramStory
 from markovreel.scenes.stories.timeline import Moment
-from markovreel.scenes.views.matrices import in_turn
 from markovreel.scenes.views.view import View
 
 _RING = 7
 
 
 class DiagramView(View[DiagramStory]):
-    def _title(self, box: Box) -> Label:
-        self.title = super()._title(box)
-        return self.title
-
     def build(self, box: Box) -> None:
         story = self.story
         self.keeps_title = bool(story.options.title)
@@ -37,11 +32,7 @@ class DiagramView(View[DiagramStory]):
 
     def _diagram(self, box: Box, clearance: float) -> Diagram:
         cast, labelled = self.story.cast, not self.story.options.no_probabilities
-        return self.put(
-            Diagram(
-                cast, box, placement=cast.placement, probabilities=labelled, clearance=clearance
-            )
-        )
+        return self.put(Diagram(cast, box, probabilities=labelled, clearance=clearance))
 
     def draw(self, now: Moment) -> None:
         staying = 1 - now.ease("figure", 0, 0.4)
@@ -51,11 +42,11 @@ class DiagramView(View[DiagramStory]):
         self.figure.show(now.ease("figure", 0.4, 0.5))
         lit: dict[int, float] = {}
         for key, links in self.story.lit.items():
-            if strength := in_turn(now, [key]):
+            if strength := now.in_turn([key]):
                 lit = dict.fromkeys(links, strength)
         self.diagram.highlight(lit)
         for key, ring in self.rings.items():
-            ring.show(in_turn(now, [key]))
+            ring.show(now.in_turn([key]))
 
 
 class DiagramScene(StoryScene):

@@ -14,11 +14,11 @@ from markovreel.scenes.mobjects.matrix_names import headings
 from markovreel.scenes.mobjects.product import Product
 from markovreel.scenes.mobjects.sum_line import SumLine
 from markovreel.scenes.stories.evolution import EvolutionStory
-from markovreel.scenes.stories.matrices import Sum
+from markovreel.scenes.stories.sums import Sum
 from markovreel.scenes.stories.timeline import Moment, smooth
 from markovreel.scenes.style.entries import entries_of
 from markovreel.scenes.style.numbers import link_label
-from markovreel.scenes.views.matrices import MatrixView, evenly, has_begun, in_turn, turn_of
+from markovreel.scenes.views.matrices import MatrixView, turn_of
 
 _WORKING_HEIGHT = 60
 _GAUGED_STATES = 12
@@ -42,7 +42,7 @@ class EvolutionView(MatrixView[EvolutionStory]):
             # By columns the product is wide, so a square frame stacks it under the diagram.
             divide = rest.split if self.wide or story.by_rows else rest.rows
             stage, side = divide(0.45, 0.55, gap=56 if self.wide else 32)
-        self.diagram = Diagram(cast, stage, placement=cast.placement, node_scale=1.2)
+        self.diagram = Diagram(cast, stage, node_scale=1.2)
         self.streams, self.parcels = Streams(self.diagram), Parcels(self.diagram)
         self.add(self.streams, self.diagram, self.parcels)
         self._build_product(side)
@@ -107,7 +107,7 @@ class EvolutionView(MatrixView[EvolutionStory]):
         for part in (product, self.note):
             part.show(now.ease("question", 1.4))
         for key, line in self.lines.items():
-            line.show(in_turn(now, [key]))
+            line.show(now.in_turn([key]))
         flown = now.ease("entry", 0.8, 1.2)
         self.flier.place(self.flight[0] + flown * (self.flight[1] - self.flight[0]))
         landed = now.ease("entry", 2.0, 0.3)
@@ -115,9 +115,9 @@ class EvolutionView(MatrixView[EvolutionStory]):
         written = np.where(self.in_row, now.ease("row", 0.6), now.ease("row", 2.6, 0.9))
         product.matrix.set_values(*self.entries, written=np.where(self.in_cell, landed, written))
 
-        begun = [n for n in range(1, story.slow_steps + 1) if has_begun(now, f"step-{n}")]
+        begun = [n for n in range(1, story.slow_steps + 1) if now.has_begun(f"step-{n}")]
         step = max(begun, default=1)
-        summed = self._lapse(now) if has_begun(now, "long-run") else self._slow_step(now, step)
+        summed = self._lapse(now) if now.has_begun("long-run") else self._slow_step(now, step)
         for number, sums in enumerate(self.sums, 1):
             for state, line in sums.items():
                 line.show(summed.get(state, 0) * (number == step))
@@ -127,10 +127,10 @@ class EvolutionView(MatrixView[EvolutionStory]):
         """Returns how strongly each state's sum is shown."""
         key, product, moves = f"step-{step}", self.product, self.moves[step - 1]
         setting_off = 0.4 + _SLIDE * (step > 1)
-        travel = evenly(now, key, setting_off, _TRAVEL)
+        travel = now.evenly(key, setting_off, _TRAVEL)
         self.parcels.carry(moves, travel, moves.heaviest)
         self.streams.pour(moves, moves.heaviest)
-        self.streams.show(now.ease(key, setting_off) * in_turn(now, [key]))
+        self.streams.show(now.ease(key, setting_off) * now.in_turn([key]))
         left = now.ease("start", 0.3) * (1 - smooth(travel / 0.3))
         self._fill(now, (step - 1, left), (step, smooth((travel - 0.7) / 0.3)))
         self.status.write(f"n = {step - (travel < 0.8)}").show(now.ease("start", 0.3))
@@ -151,7 +151,7 @@ class EvolutionView(MatrixView[EvolutionStory]):
         product.before.set_values(*before, written=now.ease("start", 0.3))
         product.after.set_values(*after, written=known.reshape(product.after.shape)).show(renewed)
         product.hand_on(0).name_steps(step, renewed)
-        return {states[turn]: arrived * in_turn(now, [key])} if states else {}
+        return {states[turn]: arrived * now.in_turn([key])} if states else {}
 
     def _lapse(self, now: Moment) -> dict[int, float]:
         product, moves = self.product, self.moves[now.before]
@@ -178,10 +178,10 @@ class EvolutionView(MatrixView[EvolutionStory]):
         """Light the arrows that are being talked about, and ring their entries."""
         story, product, matrix = self.story, self.product, self.product.matrix
         lit, strength, boxes = {}, 0.0, []
-        if strength := in_turn(now, ["entry"]):
+        if strength := now.in_turn(["entry"]):
             lit = {story.link: strength}
             boxes = self.cells(matrix, story.focus, int(story.chain.targets[story.link]))
-        elif strength := in_turn(now, ["row", "markov"]):
+        elif strength := now.in_turn(["row", "markov"]):
             boxes = self.cells(matrix, story.focus, None)
             # However the state is entered, the same arrows lead on.
             ways = self.ways_in[story.focus][:3].tolist() if now.reached("markov") else []

@@ -1,6 +1,6 @@
 """What the views that show a chain's matrix have in common."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 import numpy as np
@@ -9,12 +9,9 @@ from markovreel.scenes.layout.box import Box
 from markovreel.scenes.mobjects.ink import Label
 from markovreel.scenes.mobjects.matrix import Matrix
 from markovreel.scenes.stories.matrices import MatrixStory
-from markovreel.scenes.stories.timeline import Moment
 from markovreel.scenes.views.view import View
 
 SceneStory = TypeVar("SceneStory", bound=MatrixStory[Any])
-
-_FADE = 0.3
 
 
 class MatrixView(View[SceneStory]):
@@ -41,30 +38,6 @@ class MatrixView(View[SceneStory]):
         states = cast.featured(room_in(rest))
         text = f"showing {len(states)} of {len(cast):,} states"
         return states, rest, Label(self.theme, text, strip.centre, size=24, color=self.theme.muted)
-
-
-def in_turn(now: Moment, keys: Sequence[str]) -> float:
-    """1 through these consecutive beats. It comes in only after what went before has gone."""
-    told = [key for key in keys if key in now.timeline.indices]
-    if not told:
-        return 0.0
-    following = now.timeline.beats[now.timeline.indices[told[-1]] + 1 :]
-    gone = now.ease(following[0].key, 0, _FADE) if following else 0
-    return now.ease(told[0], _FADE, _FADE) * (1 - gone)
-
-
-def has_begun(now: Moment, key: str) -> bool:
-    """Whether that beat has been reached, and the one before it has faded."""
-    return now.ease(key, 0, _FADE) == 1
-
-
-def evenly(now: Moment, key: str, delay: float, seconds: float) -> float:
-    """Like `Moment.ease`, at a steady speed: parcels are out of sight at both ends of a trip."""
-    line = now.timeline
-    if (index := line.indices.get(key)) is None:
-        return 0.0
-    elapsed = (now.time - line.starts[index]) * line.paces[index]
-    return min(1.0, max(0.0, (elapsed - delay) / seconds))
 
 
 def turn_of(progress: float, count: int, begin: float = 0.08, end: float = 0.85) -> int:

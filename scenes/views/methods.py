@@ -11,10 +11,13 @@ from markovcore.structure import structure
 from markovreel.scenes.frames.adapter import StoryScene
 from markovreel.scenes.layout.box import Box
 from markovreel.scenes.layout.placement import Placement
+from markovreel.scenes.mobjects.axes import HEADING, heading
+from markovreel.scenes.mobjects.balance_equations import Equations
 from markovreel.scenes.mobjects.diagram import Diagram
 from markovreel.scenes.mobjects.ink import Part, Shape
 from markovreel.scenes.mobjects.leaderboard import Leaderboard, Standing
 from markovreel.scenes.mobjects.scorecard import Scorecard
+from markovreel.scenes.mobjects.spectrum import Spectrum
 from markovreel.scenes.mobjects.walker import CLEARANCE, Walker
 from markovreel.scenes.stories.methods import NAMES, MethodsStory
 from markovreel.scenes.stories.timeline import Moment, smooth
@@ -22,8 +25,6 @@ from markovreel.scenes.style.cast import Cast
 from markovreel.scenes.style.numbers import decimal
 from markovreel.scenes.views.methods_panels import (
     SHORT_NAMES,
-    Eigenvalues,
-    Equations,
     MethodList,
     WorkChart,
     method_colors,
@@ -57,10 +58,23 @@ class MethodsView(View[MethodsStory]):
         self.walker = self.put(Walker(theme, self.diagram))
         if story.has_hub:
             self._build_without_hub(stage, placement)
-        self.equations = self.put(Equations(story, stage))
+        body = stage.inset(top=HEADING + 8)
+        states = story.cast.featured(Equations.room_for(body))
+        title = "One equation for each state"
+        title += f": {len(states)} of {len(story.cast):,}" * (len(states) < len(story.cast))
+        self.equations = self.put(
+            Part(heading(theme, title, stage), Equations(story.cast, body, states))
+        )
         self.spectrum = None
         if story.eigenvalues is not None:
-            self.spectrum = self.put(Eigenvalues(theme, stage, story.eigenvalues))
+            self.spectrum = self.put(
+                Part(
+                    heading(theme, "The eigenvalues of P", stage),
+                    Spectrum(
+                        theme, body, story.eigenvalues, method_colors(theme)["eigen"]
+                    ).show_gap(0),
+                )
+            )
         self.table = self.put(self._table(stage))
 
         self.agenda = self.put(MethodList(story, side))
@@ -166,7 +180,7 @@ class MethodsView(View[MethodsStory]):
         self.network.show(arrived * (1 - leaving) + (0 if self.spectrum else eigen))
         self.equations.show(now.ease("system", 0.4, 0.4) * (1 - now.ease("eigen", 0, 0.4)))
         if self.spectrum:
-            self.spectrum.show(eigen).one.show(now.ease("eigen", 1.2))
+            self.spectrum.show(eigen)
         self.table.show(now.ease("agree", 0.4, 0.4))
         following = "start-1" if story.has_hub else "walk"
         self.agenda.show(now.ease("question", 0.8) * (1 - now.ease(following, 0, 0.4)))

@@ -17,10 +17,9 @@ from markovreel.scenes.layout.curves import (
     polygons,
     polyline,
     rounded,
-    segments,
 )
 from markovreel.scenes.layout.scale import Scale
-from markovreel.scenes.mobjects.axes import HEADING, Axes, heading
+from markovreel.scenes.mobjects.axes import Axes
 from markovreel.scenes.mobjects.ink import Label, Panel, Part, Shape
 from markovreel.scenes.stories.methods import NAMES, MethodsStory
 from markovreel.scenes.style.colors import Color
@@ -28,7 +27,6 @@ from markovreel.scenes.style.theme import Theme
 
 SHORT_NAMES = {"walk": "walk", "update": "update", "system": "solve", "eigen": "eigen"}
 _ROUNDING_FLOOR = 1e-17
-_EQUATION_ROW = 52
 
 
 def method_colors(theme: Theme) -> dict[str, Color]:
@@ -135,67 +133,3 @@ class WorkChart(Axes):
         self.lines[method].draw(line).show(shown)
         self.tips[method].draw(_marker(method, end)).show(shown)
         return self
-
-
-class Equations(Panel):
-    """The balance equations that fit, and the one that makes the total 1."""
-
-    def __init__(self, story: MethodsStory, box: Box) -> None:
-        super().__init__(box)
-        theme, n = story.theme, len(story.chain)
-        self.add(heading(theme, "One equation for each state", box))
-        body = box.inset(top=HEADING + 8)
-        room = max(3, int(body.height / _EQUATION_ROW))
-        states = story.cast.featured(n if n < room else room - 2)
-        size = 40 if n <= 5 and box.width > 700 else 30 if box.width > 700 else 25
-        lefts = [story.equation(state)[0] for state in states]
-        column = min(
-            0.4 * box.width, max(theme.width_of(left, size, True) for left in [*lefts, "Σπ"])
-        )
-        rest = box.width - column - 12
-        lines = []
-        for state, left in zip(states, lefts, strict=True):
-            texts = [f"= {story.equation(state, terms)[1]}" for terms in (4, 3, 2, 1)]
-            fitting = (text for text in texts if theme.width_of(text, size) <= rest)
-            lines.append((left, next(fitting, texts[-1]), story.cast.color(state)))
-        if len(states) < n:
-            lines.append(("…", f"and {n - len(states):,} more", theme.muted))
-        lines.append(("Σπ", "= 1", theme.text))
-        pitch = min(body.height / len(lines), 130)
-        x, top = box.left + column, body.centre[1] + pitch * (len(lines) - 1) / 2
-        side = partial(Label, theme, size=size)
-        for row, (left, right, color) in enumerate(lines):
-            y = top - row * pitch
-            self.add(
-                side(left, (x, y), color=color, align="right", bold=True, width=column),
-                side(right, (x + 12, y), align="left", width=rest),
-            )
-
-
-class Eigenvalues(Panel):
-    """The eigenvalues in the unit disc, with 1 picked out."""
-
-    def __init__(self, theme: Theme, box: Box, values: np.ndarray) -> None:
-        super().__init__(box)
-        color, body = method_colors(theme)["eigen"], box.inset(top=HEADING + 8, left=12)
-        radius = min(body.height / 2 - 14, body.width / 2 - 66)
-        centre = np.array(body.centre) - (50, 0)
-        ends = centre + radius * polar(np.arange(4) * math.pi / 2)
-        self.spots = centre + radius * np.column_stack([values.real, values.imag])
-        self.add(
-            heading(theme, "The eigenvalues of P", box),
-            Shape(theme.surface, circles(centre, radius)),
-            Shape(theme.grid, segments(ends[:2], ends[2:]), width=2),
-            Shape(theme.line, circles(centre, radius), width=2),
-            Shape(theme.muted, circles(self.spots, 9 if len(values) < 40 else 5)),
-        )
-        name = Label(
-            theme,
-            "λ = 1",
-            (ends[0, 0] + 30, ends[0, 1]),
-            size=34,
-            color=color,
-            align="left",
-            bold=True,
-        )
-        self.one = self.put(Part(Shape(color, _marker("eigen", ends[0], 17)), name))

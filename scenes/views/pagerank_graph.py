@@ -35,7 +35,6 @@ class RankGraph(Part):
         self.diagram = diagram = Diagram(
             cast,
             box,
-            placement=cast.placement,
             probabilities=labelled,
             clearance=10,
             node_scale=1.35,

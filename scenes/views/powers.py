@@ -12,10 +12,10 @@ from markovreel.scenes.mobjects.matrix_names import Names, headings
 from markovreel.scenes.mobjects.spread import SpreadChart
 from markovreel.scenes.mobjects.sum_line import SumLine
 from markovreel.scenes.mobjects.traces import Traces
-from markovreel.scenes.stories.matrices import Sum
 from markovreel.scenes.stories.powers import PowersStory, power_name
+from markovreel.scenes.stories.sums import Sum
 from markovreel.scenes.stories.timeline import Moment
-from markovreel.scenes.views.matrices import MatrixView, has_begun, in_turn, turn_of
+from markovreel.scenes.views.matrices import MatrixView, turn_of
 
 _MOST_LIT_ROUTES = 6
 _MOST_DOTS = 12
@@ -27,7 +27,7 @@ class PowersView(MatrixView[PowersStory]):
         working, rest = box.cut_bottom(60, gap=20)
         first, side = rest.split(0.53, 0.47, gap=64 if self.wide else 32)
         self._build_matrix(first)
-        self.diagram = self.put(Diagram(cast, side, placement=cast.placement))
+        self.diagram = self.put(Diagram(cast, side))
         self._build_traces(side)
         self.chart = None
         lines = {
@@ -41,7 +41,7 @@ class PowersView(MatrixView[PowersStory]):
             self.chart = self.put(
                 SpreadChart(cast, side, story.spread, cast.featured(_MOST_DOTS), names)
             )
-            column = f"{story.column} {story.symbol(story.target)}"
+            column = f"{story.column} {story.cast.symbol(story.target)}"
             lines["delta"] = Sum(
                 f"Every entry of Q is at least δ, and {story.averaged()} is its {column}"
             )
@@ -99,12 +99,12 @@ class PowersView(MatrixView[PowersStory]):
             chances,
             theme=self.theme,
             names=[
-                f"from {story.symbol(state)}" if box.width > 600 else story.symbol(state)
+                f"from {story.cast.symbol(state)}" if box.width > 600 else story.cast.symbol(state)
                 for state in starts
             ],
             colors=[cast.color(state) for state in starts],
             x=Scale(0, story.last, whole=True),
-            title=f"Chance of being at {story.symbol(story.target)}",
+            title=f"Chance of being at {story.cast.symbol(story.target)}",
         )
         self.add(self.traces)
 
@@ -112,7 +112,7 @@ class PowersView(MatrixView[PowersStory]):
         story = self.story
         power, name = max(1, now.step), ""
         if now.beat.key == "square":
-            power = 2 if has_begun(now, "square") else 1
+            power = 2 if now.has_begun("square") else 1
         if now.beat.key == "positive" and story.positive == 1:
             power = 1
         if self.chart and story.positive:
@@ -120,18 +120,18 @@ class PowersView(MatrixView[PowersStory]):
             later = np.clip((now.progress("shrink") - 0.05) / 0.7, 0, 1) * (count - 2)
             reached = now.ease("average", 0.6, 1.6) + float(later)
             self.chart.advance_to(reached).show(now.ease("delta", 0.3, 0.3))
-            if has_begun(now, "delta"):
+            if now.has_begun("delta"):
                 rounds = max(1, round(reached))
                 power, name = rounds * story.positive, f"{power_name(rounds, 'Q')} = "
         self._show_power(power, name)
 
         self.diagram.reveal(now.ease("question", 0.4, 1.8))
         self.diagram.show(1 - now.ease("long-run", 0, 0.3))
-        self.traces.show(in_turn(now, ["long-run", "limit"]))
+        self.traces.show(now.in_turn(["long-run", "limit"]))
         self.traces.grow_to(max(1, now.position))
         spans = {"question": ["question", "dead-ends"], "n-step": ["zeros", "positive", "long-run"]}
         for key, line in self.lines.items():
-            line.show(in_turn(now, spans.get(key, [key])))
+            line.show(now.in_turn(spans.get(key, [key])))
         self._point(now)
 
     def _show_power(self, power: int, prefix: str) -> None:
@@ -145,19 +145,19 @@ class PowersView(MatrixView[PowersStory]):
 
     def _point(self, now: Moment) -> None:
         story, lit, boxes = self.story, {}, []
-        if strength := in_turn(now, ["square"]):
+        if strength := now.in_turn(["square"]):
             boxes = self.cells(self.matrix, *story.ends)
             routes = story.routes[:_MOST_LIT_ROUTES]
             # Each route alone, and then all together.
             turn = turn_of(now.progress("square"), len(routes) + 1, 0.08, 0.95)
             chosen = routes[turn : turn + 1] or routes
             lit = {link: strength for route in chosen for link in route}
-        elif not story.shape.irreducible and (strength := in_turn(now, ["positive"])):
+        elif not story.shape.irreducible and (strength := now.in_turn(["positive"])):
             boxes = self.cells(self.matrix, *story.unreachable)
-        elif strength := in_turn(now, ["delta"]):
+        elif strength := now.in_turn(["delta"]):
             boxes = self.least
         else:
-            strength = in_turn(now, ["long-run", "limit"]) + in_turn(now, ["average", "shrink"])
+            strength = now.in_turn(["long-run", "limit"]) + now.in_turn(["average", "shrink"])
             boxes = self.cells(self.matrix, None, story.target)
         self.diagram.highlight(lit)
         self.outline.enclose(*boxes).show(strength)

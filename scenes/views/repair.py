@@ -79,7 +79,7 @@ class RepairView(View[RepairStory]):
     def _add_diagrams(self) -> None:
         story, before, after = self.story, self.before, self.after
         cast = story.before.cast
-        before.diagram = before.put(Diagram(cast, before.stage, placement=cast.placement))
+        before.diagram = before.put(Diagram(cast, before.stage))
         placement = cast.placement
         if story.by != "hub" and len(cast) <= _MOST_PINNED:
             centres = before.diagram.centres.tolist()

@@ -24,7 +24,7 @@ class SurferView(View[SurferStory]):
     def build(self, box: Box) -> None:
         story, cast = self.story, self.story.cast
         stage, side = box.split(1, 1, gap=56)
-        self.diagram = self.put(Diagram(cast, stage, placement=cast.placement, clearance=CLEARANCE))
+        self.diagram = self.put(Diagram(cast, stage, clearance=CLEARANCE))
         self.surfer = self.put(Walker(self.theme, self.diagram))
 
         upper, lower = side.rows(0.44, 0.56, gap=28)

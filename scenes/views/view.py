@@ -39,10 +39,10 @@ class View(Part, Generic[SceneStory]):
             header = header.inset(right=self.logo.box.width + 32)
         self.status = Label(self.theme, at=header.point(1, 0.5), size=38, align="right")
         """Top right, for the step counter: about 15 characters."""
-        title = self._title(header.inset(right=_STATUS_WIDTH))
+        self.title = self._title(header.inset(right=_STATUS_WIDTH))
         self._caption, content = self._caption_below(content)
         self.build(content)
-        self.add(title, self.status, self._caption)
+        self.add(self.title, self.status, self._caption)
 
     def build(self, box: Box) -> None:
         raise NotImplementedError

@@ -8,6 +8,7 @@ from audit import view_of
 from corpus import birth_death, dense, generate, reducible
 from markovcore import Chain
 from markovreel.scenes.stories.balance import BalanceOptions, BalanceStory
+from markovreel.scenes.stories.sums import balance_equation
 
 
 def story_of(chain, **options):
@@ -22,7 +23,14 @@ def test_the_web_has_the_equations_and_solution_of_the_syllabus():
     view = view_of("balance")
     answers = [label.text for label in view.equations.answers]
     assert answers == [f"= {share}/39" for share in (12, 9, 10, 6, 2)]
-    assert str(view.story.equation(0)).split() == ["π(A)", "=", "π(C)", "+", "1/3", "π(D)"]
+    assert str(balance_equation(view.story.cast, 0)).split() == [
+        "π(A)",
+        "=",
+        "π(C)",
+        "+",
+        "1/3",
+        "π(D)",
+    ]
     said = captions("web5")
     assert said["guess"] == "That fails: E sends out 6/30 but takes in 2/30."
     assert "fails for all 8 pairs" in said["verdict"]
@@ -35,7 +43,9 @@ def test_the_solution_satisfies_the_written_equations_and_the_pairs_are_counted(
     pi = dict(zip(story.chain.states, story.pi.exact, strict=True))
     assert sum(pi.values()) == 1
     for state, name in enumerate(story.chain.states):
-        terms = re.findall(r"([\d/]*)\s?π\((\w)\)", str(story.equation(state)).split("=")[1])
+        terms = re.findall(
+            r"([\d/]*)\s?π\((\w)\)", str(balance_equation(story.cast, state)).split("=")[1]
+        )
         assert sum(Fraction(chance or 1) * pi[source] for chance, source in terms) == pi[name]
     flows = story.pi.values[:, None] * story.chain.dense()
     unequal = np.triu(~np.isclose(flows, flows.T), 1).sum()

@@ -10,6 +10,7 @@ from corpus import dead_ends, generate, islands, periodic, reducible, web
 from markovcore.chain import Chain
 from markovcore.errors import InputError
 from markovreel.scenes.stories.methods import MethodsOptions, MethodsStory
+from markovreel.scenes.stories.sums import balance_equation
 
 PARTNERS = dict(zip("ABCDEFGHIJK", (3, 2, 2, 1, 2, 2, 2, 2, 2, 3, 1), strict=True))
 # On an undirected graph, time is shared in proportion to degree.
@@ -102,7 +103,7 @@ def test_equations_and_formulas():
     story = story_of(
         Chain.from_rows("ABC", [{1: 1, 2: 1}, {0: 1}, {}]), convention="columns", steps=10
     )
-    assert story.equation(0) == ("π(A)", "π(B) + 1/3 π(C)")
+    assert str(balance_equation(story.cast, 0)) == "π(A) = π(B) + 1/3\u202fπ(C)"
     assert "".join(story.formula("update").split()) == "π(n+1)=Pπ(n)"
 
 

@@ -6,8 +6,8 @@ from math import perm
 import numpy as np
 
 from markovcore.chain import Bools, Floats, Ints
+from markovreel.scenes.layout.diagram.skeleton import Skeleton
 from markovreel.scenes.layout.plane import Spots, middle
-from markovreel.scenes.layout.skeleton import Skeleton
 
 _TRY_ALL_UP_TO = 720
 _RESTARTS = 5

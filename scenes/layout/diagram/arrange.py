@@ -5,14 +5,14 @@ from itertools import dropwhile
 
 import numpy as np
 
-from markovreel.scenes.layout.appraisal import awkwardness, tangle
-from markovreel.scenes.layout.brief import MOST_COMPARED, Brief
-from markovreel.scenes.layout.candidates import Candidate, candidates
-from markovreel.scenes.layout.drawing import Drawing
-from markovreel.scenes.layout.figure import Attempt, cramped, spread
-from markovreel.scenes.layout.overview import overview
-from markovreel.scenes.layout.routing import RoadStyle, road_styles
-from markovreel.scenes.layout.sizes import Sizes, ladder
+from markovreel.scenes.layout.diagram.appraisal import awkwardness, tangle
+from markovreel.scenes.layout.diagram.brief import MOST_COMPARED, Brief
+from markovreel.scenes.layout.diagram.candidates import Candidate, candidates
+from markovreel.scenes.layout.diagram.drawing import Drawing
+from markovreel.scenes.layout.diagram.figure import Attempt, cramped, spread
+from markovreel.scenes.layout.diagram.overview import overview
+from markovreel.scenes.layout.diagram.routing import RoadStyle, road_styles
+from markovreel.scenes.layout.diagram.sizes import Sizes, ladder
 
 _MOST_LABELLED, _MOST_ROUTED = 50, 76
 _AREA_PER_LABEL = 8500

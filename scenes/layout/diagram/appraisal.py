@@ -5,10 +5,10 @@ import numpy as np
 from markovcore.chain import Ints
 from markovcore.graph import members_by_label
 from markovreel.scenes.layout.box import Box
+from markovreel.scenes.layout.diagram.seating import crossing, grazing
+from markovreel.scenes.layout.diagram.skeleton import Skeleton
+from markovreel.scenes.layout.diagram.springs import spacing
 from markovreel.scenes.layout.plane import Spots, compass, extent, middle
-from markovreel.scenes.layout.seating import crossing, grazing
-from markovreel.scenes.layout.skeleton import Skeleton
-from markovreel.scenes.layout.springs import spacing
 
 _DIRECTIONS = compass(24)
 

@@ -3,9 +3,9 @@
 import numpy as np
 
 from markovcore.chain import Floats
+from markovreel.scenes.layout.diagram.seating import crossing, grazing
+from markovreel.scenes.layout.diagram.skeleton import Skeleton
 from markovreel.scenes.layout.plane import Spots, extent, middle, stretched
-from markovreel.scenes.layout.seating import crossing, grazing
-from markovreel.scenes.layout.skeleton import Skeleton
 
 _PASSES = 4
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from markovcore.chain import Bools, Floats, Ints
-from markovreel.scenes.layout.arcs import Arcs
 from markovreel.scenes.layout.box import Box
-from markovreel.scenes.layout.nodes import Nodes
+from markovreel.scenes.layout.diagram.arcs import Arcs
+from markovreel.scenes.layout.diagram.nodes import Nodes
 from markovreel.scenes.layout.plane import Spots, gap_to_rectangles, overflow, support
 
 AIR = 7.0

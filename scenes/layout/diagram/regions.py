@@ -7,8 +7,8 @@ import numpy as np
 from markovcore.chain import Chain
 from markovreel.scenes.layout.box import Box
 from markovreel.scenes.layout.curves import NOTHING, Curves, circles, join, polygons, rounded
-from markovreel.scenes.layout.drawing import Drawing, half_size
-from markovreel.scenes.layout.nodes import Nodes
+from markovreel.scenes.layout.diagram.drawing import Drawing, half_size
+from markovreel.scenes.layout.diagram.nodes import Nodes
 from markovreel.scenes.layout.plane import as_points, compass
 
 _DIRECTIONS = compass(120)[::-1]

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from markovcore.chain import Bools, Floats, Ints
-from markovreel.scenes.layout.arcs import Arcs
 from markovreel.scenes.layout.box import Box
-from markovreel.scenes.layout.nodes import Nodes
+from markovreel.scenes.layout.diagram.arcs import Arcs
+from markovreel.scenes.layout.diagram.nodes import Nodes
+from markovreel.scenes.layout.diagram.skeleton import Skeleton
 from markovreel.scenes.layout.plane import Spots, compass, middle, overflow, support, unit
-from markovreel.scenes.layout.skeleton import Skeleton
 
 _SWEEPS = np.array([0, *(side * k for k in (0.3, 0.6, 0.95, 1.4, 1.9, 2.5) for side in (-1, 1))])
 _SAMPLES = 28

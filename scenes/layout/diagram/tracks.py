@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from markovcore.chain import Chain, Floats, Ints
-from markovreel.scenes.layout.arcs import Arcs
 from markovreel.scenes.layout.box import Box
-from markovreel.scenes.layout.drawing import Drawing
+from markovreel.scenes.layout.diagram.arcs import Arcs
+from markovreel.scenes.layout.diagram.drawing import Drawing
 from markovreel.scenes.layout.plane import Spots, as_points, overflow, unit
 
 _STEPS = 96

@@ -6,14 +6,14 @@ from functools import cached_property
 import numpy as np
 
 from markovcore.chain import Floats
-from markovreel.scenes.layout import labels, routing
-from markovreel.scenes.layout.appraisal import mingling
-from markovreel.scenes.layout.arcs import Arcs
-from markovreel.scenes.layout.candidates import Candidate
-from markovreel.scenes.layout.drawing import Drawing, Tag, half_size
-from markovreel.scenes.layout.nodes import Nodes
+from markovreel.scenes.layout.diagram import labels, routing
+from markovreel.scenes.layout.diagram.appraisal import mingling
+from markovreel.scenes.layout.diagram.arcs import Arcs
+from markovreel.scenes.layout.diagram.candidates import Candidate
+from markovreel.scenes.layout.diagram.drawing import Drawing, Tag, half_size
+from markovreel.scenes.layout.diagram.nodes import Nodes
+from markovreel.scenes.layout.diagram.sizes import Sizes
 from markovreel.scenes.layout.plane import Spots, compass, corners, extent, middle, overflow
-from markovreel.scenes.layout.sizes import Sizes
 
 _EDGE = 6
 _TANGLED = 9.0

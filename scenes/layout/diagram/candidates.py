@@ -9,14 +9,14 @@ import numpy as np
 
 from markovcore.chain import Ints
 from markovcore.graph import members_by_label
-from markovreel.scenes.layout import layers, patterns
 from markovreel.scenes.layout.box import Box
-from markovreel.scenes.layout.brief import MOST_COMPARED, Brief
+from markovreel.scenes.layout.diagram import layers, patterns
+from markovreel.scenes.layout.diagram.brief import MOST_COMPARED, Brief
+from markovreel.scenes.layout.diagram.polish import polished
+from markovreel.scenes.layout.diagram.seating import seat
+from markovreel.scenes.layout.diagram.skeleton import Skeleton
+from markovreel.scenes.layout.diagram.springs import evened, round_pins, spacing, springs
 from markovreel.scenes.layout.plane import Spots, compass, extent, middle, stretched
-from markovreel.scenes.layout.polish import polished
-from markovreel.scenes.layout.seating import seat
-from markovreel.scenes.layout.skeleton import Skeleton
-from markovreel.scenes.layout.springs import evened, round_pins, spacing, springs
 
 _MOST_SEATED = 14
 _MOST_ON_A_RING = 150

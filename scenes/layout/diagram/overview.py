@@ -4,16 +4,16 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from markovcore.chain import Bools, Floats, Ints
-from markovreel.scenes.layout import labels, routing
-from markovreel.scenes.layout.arcs import Arcs
 from markovreel.scenes.layout.box import Box
-from markovreel.scenes.layout.brief import Brief
-from markovreel.scenes.layout.candidates import Candidate
-from markovreel.scenes.layout.drawing import Drawing, Tag, half_size
-from markovreel.scenes.layout.nodes import Nodes
+from markovreel.scenes.layout.diagram import labels, routing
+from markovreel.scenes.layout.diagram.arcs import Arcs
+from markovreel.scenes.layout.diagram.brief import Brief
+from markovreel.scenes.layout.diagram.candidates import Candidate
+from markovreel.scenes.layout.diagram.drawing import Drawing, Tag, half_size
+from markovreel.scenes.layout.diagram.nodes import Nodes
+from markovreel.scenes.layout.diagram.sizes import node_halves
+from markovreel.scenes.layout.diagram.springs import spacing
 from markovreel.scenes.layout.plane import Spots, as_points, overflow, unit
-from markovreel.scenes.layout.sizes import node_halves
-from markovreel.scenes.layout.springs import spacing
 from markovreel.scenes.style.typeset import SMALLEST, Block
 
 _LEADERS = 10

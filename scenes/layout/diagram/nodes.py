@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from markovcore.chain import Floats, Ints
-from markovreel.scenes.layout.arcs import Arcs
+from markovreel.scenes.layout.diagram.arcs import Arcs
 from markovreel.scenes.layout.plane import Spots, gap_to_rectangles
 
 

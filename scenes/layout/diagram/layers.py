@@ -7,9 +7,9 @@ import numpy as np
 
 from markovcore.chain import Floats, Ints
 from markovcore.graph import members_by_label
-from markovreel.scenes.layout import patterns
+from markovreel.scenes.layout.diagram import patterns
+from markovreel.scenes.layout.diagram.skeleton import Skeleton
 from markovreel.scenes.layout.plane import Spots, extent, middle
-from markovreel.scenes.layout.skeleton import Skeleton
 
 Rows = list[list[int]]
 

@@ -5,8 +5,8 @@ from functools import cached_property
 
 from markovcore.chain import Chain, Ints
 from markovreel.scenes.layout.box import Box
+from markovreel.scenes.layout.diagram.skeleton import Skeleton, drawn_links
 from markovreel.scenes.layout.placement import Placement
-from markovreel.scenes.layout.skeleton import Skeleton, drawn_links
 from markovreel.scenes.style.cast import Cast
 from markovreel.scenes.style.numbers import link_label
 from markovreel.scenes.style.typeset import SMALLEST, Block, typeset

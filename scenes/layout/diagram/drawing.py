@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from markovcore.chain import Floats, Ints
-from markovreel.scenes.layout.arcs import Arcs
-from markovreel.scenes.layout.nodes import Nodes
+from markovreel.scenes.layout.diagram.arcs import Arcs
+from markovreel.scenes.layout.diagram.nodes import Nodes
 from markovreel.scenes.style.typeset import Block
 
 

@@ -11,8 +11,8 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from markovcore.chain import Floats
+from markovreel.scenes.layout.diagram.skeleton import Skeleton
 from markovreel.scenes.layout.plane import Spots, as_points, extent, middle, stretched, unit
-from markovreel.scenes.layout.skeleton import Skeleton
 
 _CHILD = Path(__file__).with_name("graphviz_child.py")
 _BETWEEN_CLASSES = 1.4

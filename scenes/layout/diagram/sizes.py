@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from markovreel.scenes.layout.brief import Brief
-from markovreel.scenes.layout.drawing import half_size
+from markovreel.scenes.layout.diagram.brief import Brief
+from markovreel.scenes.layout.diagram.drawing import half_size
 from markovreel.scenes.layout.plane import Spots
 from markovreel.scenes.style.typeset import SMALLEST, Block
 

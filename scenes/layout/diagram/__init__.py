@@ -1,0 +1,1 @@
+"""The geometry of a transition diagram. `arrange.py` is the way in."""
