@@ -11,15 +11,17 @@ from markovreel.scenes.layout.box import Box
 from markovreel.scenes.style.theme import Theme
 from markovreel.scenes.style.typeset import typeset
 
-Role = Literal["label", "heading", "subtitle", "byline", "text", "formula", "point", "answer"]
+Role = Literal[
+    "label", "heading", "subtitle", "byline", "text", "formula", "point", "choice", "answer"
+]
 
 MOST_LINES = 100
 INDENT = 1.5
 """Room for a point's marker, in ems."""
-_SIZES = range(66, 30, -2)
+_SIZES = range(58, 30, -2)
 _LONGEST_LINE = 1560
 _SCALES: dict[Role, float] = {"label": 0.8, "heading": 1.8, "byline": 0.8, "formula": 1.7}
-_PADDINGS: dict[Role, float] = {"formula": 0.5, "answer": 0.55}
+_PADDINGS: dict[Role, float] = {"formula": 0.5, "choice": 0.36, "answer": 0.55}
 _GAP = 0.95
 
 
@@ -50,8 +52,11 @@ def stacked(items: Sequence[Item], theme: Theme, box: Box) -> list[Placed]:
     """One under another, in the middle of `box`."""
     width = min(box.width, _LONGEST_LINE)
     for size in _SIZES:
-        rows, top = [], 0.0
+        rows: list[Placed] = []
+        top = 0.0
         for item in items:
+            if rows and rows[-1].item.role == item.role == "choice":
+                top += 0.6 * size
             row = _placed(item, theme, size, Box(-width / 2, top, width / 2, top))
             rows.append(row)
             top = row.box.bottom - _GAP * size
@@ -67,7 +72,7 @@ def stacked(items: Sequence[Item], theme: Theme, box: Box) -> list[Placed]:
 def _placed(item: Item, theme: Theme, size: float, line: Box) -> Placed:
     size *= _SCALES.get(item.role, 1)
     padding = size * _PADDINGS.get(item.role, 0)
-    room = line.inset(left=padding + INDENT * size * (item.role == "point"), right=padding)
+    room = line.inset(left=padding + INDENT * size * bool(item.marker), right=padding)
     if item.role == "formula":
         from markovreel.scenes.lecture.formula import formula_outline
 

@@ -76,7 +76,7 @@ class SheetView(View[CardStory[Any]]):
     def build(self, box: Box) -> None:
         story = self.story
         right = story.options.correct if isinstance(story, QuestionStory) else None
-        alone = all(row.item.role != "point" for row in story.rows)
+        alone = not any(row.item.marker for row in story.rows)
         self.rows = [
             self.put(_Row(self.theme, row, alone, row.item.marker == (right or "?").upper()))
             for row in story.rows
@@ -95,31 +95,31 @@ class _Row(Part):
     def __init__(self, theme: Theme, row: Placed, centred: bool, correct: bool) -> None:
         super().__init__()
         self.theme, self.item, self.correct = theme, row.item, correct
-        self.frame = self.put(Shape(theme.good, width=4))
-        if correct:
-            self.frame.draw(rounded(row.box.inset(-0.3 * row.size), 18))
-        if row.item.role == "formula":
+        role, plate = row.item.role, rounded(row.box, 20)
+        self.plate = Shape(theme.surface, plate).show(role in ("formula", "choice", "answer"))
+        self.rim = Shape(theme.good, plate, width=4)
+        if role == "formula":
             from markovreel.scenes.lecture.formula import formula_outline
 
-            self.add(Shape(theme.surface, rounded(row.box, 22)))
             outline = formula_outline(row.item.text) * row.size + row.inner.centre
             self.words: Label | Shape = Shape(theme.text, outline)
         else:
-            if row.item.role == "answer":
-                self.add(Shape(theme.tint(theme.good, 0.16), rounded(row.box, 22)))
             self.words = _words(theme, row, "center" if centred else "left")
-        at = row.box.left + 0.45 * row.size, row.box.top - row.size / 2
-        self.marker = Label(theme, row.item.marker, at, size=row.size, bold=True)
-        self.add(self.words, self.marker)
+        marker, at = row.item.marker, (row.inner.left - row.size, row.inner.top - row.size / 2)
+        if role == "answer":
+            marker, at = "?", row.box.centre
+        self.marker = Label(theme, marker, at, size=row.size, bold=True, color=theme.muted)
+        self.add(self.plate, self.rim, self.words, self.marker)
 
     def set_to(self, now: Moment) -> None:
-        theme, key = self.theme, self.item.key
-        read = now.ease(key, 0, 0.4)
+        theme, told = self.theme, now.ease("answer", 0.25, 0.4)
+        self.rim.show(told * self.correct)
         if self.item.role == "answer":
-            self.show(read)
+            self.plate.paint(mix(theme.surface, theme.tint(theme.good, 0.16), told))
+            self.marker.show(1 - now.ease("answer", 0, 0.25))
+            self.words.show(told)
             return
-        right = now.ease("answer", 0, 0.4) * self.correct
-        self.frame.show(right)
+        read = now.ease(self.item.key, 0, 0.4)
         lit = theme.good if self.item.marker == "✓" else theme.accent
-        self.words.paint(mix(mix(theme.muted, theme.text, read), theme.good, right))
-        self.marker.paint(mix(mix(theme.muted, lit, read), theme.good, right))
+        for ink, color in ((self.words, theme.text), (self.marker, lit)):
+            ink.paint(mix(mix(theme.muted, color, read), theme.good, told * self.correct))

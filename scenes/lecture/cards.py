@@ -165,7 +165,7 @@ class QuestionStory(StatementStory[QuestionOptions]):
         if not any(item.text.strip() for item in self.statement()):
             return []
         choices = (
-            Item(f"choice-{letter.lower()}", "point", choice, letter)
+            Item(f"choice-{letter.lower()}", "choice", choice, letter)
             for letter, choice in zip(ascii_uppercase, self.options.choices, strict=False)
         )
         return [*self.statement(), *choices, Item("answer", "answer", self.options.answer or "")]

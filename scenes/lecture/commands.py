@@ -73,4 +73,5 @@ def _outline(file: Path, options: dict[str, Any]) -> None:
     lecture = read_lecture(file, options)
     with TemporaryDirectory(prefix="markovreel-") as scratch:
         takes = checked_takes(chosen_clips(lecture), Cache.of_user(), Path(scratch))
-        print(*outline(lecture, takes), sep="\n")
+        # It is TOML, which is UTF-8 whatever the locale.
+        sys.stdout.buffer.writelines(f"{line}\n".encode() for line in outline(lecture, takes))

@@ -5,7 +5,6 @@ import re
 import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -163,7 +162,6 @@ def _entry(table: Keys) -> tuple[str, Entry]:
     return kind, known[name]
 
 
-@cache
 def _declared(options: type[Options]) -> dict[str, Declared]:
     return {declared.key: declared for declared in declarations(options)}
 

@@ -37,7 +37,9 @@ def formula_outline(formula: str) -> Curves:
     if set(_GLYPH.findall(picture)) & set(_GLYPH.findall(_compiled(_IN_NO_FONT))):
         raise InputError("formula: its fonts lack one of these characters. Put words in `text`.")
     # Without its unit, the page's size does not rescale what is on it.
-    shapes = svg.SVG.parse(BytesIO(picture.replace(b'pt"', b'"'))).elements(lambda e: isinstance(e, svg.Path))
+    shapes = svg.SVG.parse(BytesIO(picture.replace(b'pt"', b'"'))).elements(
+        lambda e: isinstance(e, svg.Path)
+    )
     curves = join(*(part for shape in shapes for part in _outline(shape))) * (1, -1) / _EM
     if not len(curves):
         raise InputError("formula: it is empty. Write mathematics such as 'pi = pi P'.")

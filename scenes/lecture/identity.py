@@ -9,7 +9,9 @@ from pathlib import Path
 import markovcore
 from markovcore.errors import InputError
 from markovreel.scenes.cache import file_fingerprint, fingerprint
+from markovreel.scenes.lecture.footage import ManimOptions
 from markovreel.scenes.lecture.plan import Plan, named_files
+from markovreel.scenes.narration.track import recordings_in
 from markovreel.scenes.narration.voice import Voice
 from markovreel.scenes.style.fonts import named_font
 from markovreel.scenes.style.theme_file import load_theme
@@ -45,11 +47,14 @@ def input_files(plan: Plan) -> list[Path]:
     theme = load_theme(plan.options.theme)[0]
     branding = [Path(name) for name in (theme.logo, theme.font) if name and Path(name).is_file()]
     voice = Path(plan.options.voice)
-    return [path for path in named_files(plan.options) if path != voice] + branding
+    named = [path for path in named_files(plan.options) if path != voice]
+    if isinstance(plan.options, ManimOptions):
+        named.append(Path(plan.options.manim).parent / "manim.cfg")
+    return named + branding
 
 
 def contents(paths: list[Path]) -> dict[str, str]:
-    files = (file for path in paths for file in (path, *path.glob("*")) if file.is_file())
+    files = (file for path in paths for file in (path, *recordings_in(path)) if file.is_file())
     try:
         return {str(file): file_fingerprint(file) for file in files}
     except OSError as error:

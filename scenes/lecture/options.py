@@ -16,6 +16,14 @@ class LectureOptions(CommonOptions):
     recording: ClassVar[None] = None  # type: ignore[misc]
 
     title: str | None = option(None, "Replaces the lecture's title.", group="Look")
+    output: tuple[str, ...] = option(
+        (),
+        "What to write: anything that a scene can, or folder/ for a course site. May be repeated. "
+        "By default, a new .mp4 in this folder.",
+        short="-o",
+        metavar="FILE",
+        group="Output",
+    )
     only: int | None = option(
         None, "Render just this clip, counting from 1.", minimum=1, group="Output"
     )
@@ -30,7 +38,7 @@ class LectureOptions(CommonOptions):
 
 @dataclass(frozen=True, kw_only=True)
 class LectureCommand(LectureOptions):
-    file: str = option("", "The lecture's TOML file.", positional=True)
+    file: str = option("", "The lecture's TOML file.", positional=True, metavar="FILE")
     init: bool = option(
         False, "Write a commented starter to FILE, or lecture.toml.", group="Output"
     )

@@ -10,7 +10,6 @@ from pathlib import Path
 from markovcore.errors import InputError, suggestion
 from markovreel.scenes.lecture.footage import SPLICES, ManimOptions, SpliceOptions, VideoOptions
 from markovreel.scenes.lecture.plan import Plan
-from markovreel.scenes.style.theme_file import load_theme
 
 _LINES_OF_ERROR = 8
 
@@ -25,8 +24,8 @@ def scene_class(options: ManimOptions) -> str:
     except (SyntaxError, ValueError) as error:
         raise InputError(f"manim: {path} is not valid Python: {error}.") from None
     for used in options.uses:
-        if not Path(used).exists():
-            raise InputError(f"uses: {used} does not exist.")
+        if not Path(used).is_file():
+            raise InputError(f"uses: {used} is not a file.")
     classes = [node for node in tree.body if isinstance(node, ast.ClassDef) and node.bases]
     names = [node.name for node in classes]
     if not names:
@@ -52,7 +51,6 @@ def filmed(plan: Plan, scratch: Path) -> tuple[Plan, dict[str, str]]:
         "scene": name,
         "size": options.pixels,
         "rate": float(options.frame_rate),
-        "background": load_theme(options.theme)[0].background,
         "scratch": str(scratch),
     }
     done = subprocess.run(

@@ -18,7 +18,7 @@ def main(request: dict[str, Any]) -> None:
     file, scratch = Path(request["file"]), Path(request["scratch"])
     width, height = config.pixel_width, config.pixel_height = request["size"]
     config.frame_width = config.frame_height * width / height
-    config.frame_rate, config.background_color = request["rate"], request["background"]
+    config.frame_rate = request["rate"]
     config.media_dir, config.disable_caching, config.progress_bar = str(scratch), True, "none"
     config.preview, config.verbosity = False, "ERROR"
 

@@ -1,6 +1,7 @@
 """Getting a lecture's clips ready: checking them all, then rendering those that are not cached."""
 
 import math
+import signal
 import sys
 from collections.abc import Sequence
 from concurrent.futures import FIRST_EXCEPTION, wait
@@ -18,6 +19,7 @@ from markovreel.scenes.lecture.take import Take
 
 MAX_HOURS = 2
 _USUAL_JOBS = 6
+_IDLE_SECONDS = 10
 _FRAMES_PER_MARK = 20
 _FONT_FILES = {".otf", ".ttf", ".ttc", ".otc"}
 
@@ -65,7 +67,9 @@ def _in_parallel(
     # Unlike the standard pool, loky's does not run the caller's script again in each process.
     from loky import BrokenProcessPool, ProcessPoolExecutor
 
-    pool = ProcessPoolExecutor(workers)
+    # Ctrl+C is this process's to act on. If it is killed, idle workers leave by themselves.
+    deaf = {"initializer": signal.signal, "initargs": (signal.SIGINT, signal.SIG_IGN)}
+    pool = ProcessPoolExecutor(workers, timeout=_IDLE_SECONDS, **deaf)
     try:
         longest_first = sorted(takes, key=lambda take: -(take.record.frame_count or math.inf))
         pending = {pool.submit(_render, t.plan, t.folder, cache) for t in longest_first}

@@ -12,6 +12,7 @@ from markovreel.scenes.errors import RenderError
 from markovreel.scenes.lecture.build import LectureFiles, render_lecture
 from markovreel.scenes.lecture.document import read_lecture
 from markovreel.scenes.lecture.identity import input_files
+from markovreel.scenes.narration.track import recordings_in
 
 # Looking at a few files works on network drives too, and sees a save made during a build.
 _SECONDS_BETWEEN_LOOKS = 0.25
@@ -58,7 +59,7 @@ def _stamps(paths: Iterable[Path]) -> Stamps:
 
 def _stamp(path: Path) -> object:
     try:
-        files = sorted(path.iterdir()) if path.is_dir() else [path]
+        files = recordings_in(path) if path.is_dir() else [path]
         return [(file, file.stat().st_mtime_ns, file.stat().st_size) for file in files]
     except OSError:
         return None

@@ -59,12 +59,13 @@ class Track:
         return Audio(track, SAMPLE_RATE)
 
 
+def recordings_in(folder: Path) -> list[Path]:
+    return sorted(file for file in folder.glob("[!.]*") if file.suffix.lower() in _SOUND_FILES)
+
+
 def _by_beat(folder: Path, keys: list[str]) -> dict[str, Samples]:
-    files = [file for file in sorted(folder.iterdir()) if file.suffix.lower() in _SOUND_FILES]
     pieces = {}
-    for file in files:
-        if file.name.startswith("."):
-            continue
+    for file in recordings_in(folder):
         if file.stem not in keys:
             raise InputError(f"{file}: this clip has no such beat. {suggestion(file.stem, keys)}")
         if file.stem in pieces:

@@ -97,7 +97,8 @@ def test_sound_and_picture_agree_at_the_end_of_ten_minutes(lecture, tmp_path):
     clip = '[[clip]]\ncard = "recap"\npoints = "x"\nduration = 9.7\nrecording = "beep.wav"\n'
     path = lecture(clip * 59, 'size = "128x128"\nfps = 7.01\n')
     write_wav(path.with_name("beep.wav"), tone(0.5, rate=44_100), 44_100)
-    video = render_lecture(path, output=tmp_path / "out.mp4", jobs=1)
+    render_lecture(path, output=tmp_path / "out.mp4", only=1)
+    video = render_lecture(path, output=tmp_path / "out.mp4")
     with av.open(str(video.path)) as container:
         times = [float(p.pts * p.time_base) for p in container.demux(video=0) if p.size]
     assert times[-1] > 600

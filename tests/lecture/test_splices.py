@@ -63,7 +63,7 @@ def test_an_own_manim_scene_is_cached_by_the_files_that_it_reads(lecture, tmp_pa
     frames = pictures(video)
     assert len(frames) == 5
     assert frames[0, 72, 128] == pytest.approx((32, 96, 192), abs=5)
-    assert frames[0, 5, 5] == pytest.approx(BACKGROUND, abs=4)
+    assert frames[0, 5, 5] == pytest.approx((0, 0, 0), abs=4), "Manim's own background"
     assert subtitles(video) == {"A square.": 0}
     assert {file.name for file in path.parent.iterdir()} == {*files, "week.toml"}
     assert {file.name for file in video.inputs} == {*files, "week.toml"}
