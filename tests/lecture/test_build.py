@@ -60,7 +60,8 @@ def test_clips_share_one_timeline(lecture, build, tmp_path):
     lines = subtitles(video)
     assert (lines["Wo steht sie?"], lines["Why?"]) == (5.2, 18)
     assert not any("Perron" in line for line in lines)
-    blank = np.abs(frames - BACKGROUND).max(axis=(1, 2, 3)) <= 3
+    # The encoder leaves a trace of the frame before; half-faded text differs by over 100.
+    blank = np.abs(frames - BACKGROUND).max(axis=(1, 2, 3)) <= 30
     assert np.flatnonzero(blank).tolist() == [11, 12, 25, 26, 89, 90]
 
     alone = build(lecture(LECTURE), "alone.mp4", only=3)
