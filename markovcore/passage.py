@@ -41,7 +41,12 @@ def absorption_probabilities(walk: Walk) -> tuple[Vector, ...]:
         cells = entering.sources.astype(np.int64) * count + home[entering.targets]
         direct = sum_by(cells, entering.weights, chances.size).reshape(chances.shape)
         totals = accumulate(graph.leaving(np.flatnonzero(passing)), direct[passing])
-        chances[passing] = np.minimum(totals, 1)
+        if not is_exact(totals):
+            # A chance of 1 − 1e-19 rounds to 1, but only a certainty may read as one.
+            certain = np.count_nonzero(totals, axis=1, keepdims=True) == 1
+            pinned = np.where(certain & (not walk.leaks), np.sign(totals), totals)
+            totals = np.minimum(pinned, np.where(certain, 1, np.nextafter(1, 0)))
+        chances[passing] = totals
     return tuple(Vector.of(column) for column in chances[: len(walk)].T)
 
 

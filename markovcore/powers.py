@@ -11,7 +11,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from markovcore.chain import Floats
+from markovcore.chain import Bools, Floats
 from markovcore.evolve import MAX_SQUARED_STATES, by_squaring
 from markovcore.walk import Walk
 
@@ -25,6 +25,15 @@ def power_rows(walk: Walk, states: Sequence[int], powers: Sequence[int]) -> Floa
     for before, after in pairwise([0, *powers]):
         table.append(rows := by_squaring(walk, rows, int(after - before)))
     return np.array(table)
+
+
+def has_route(walk: Walk, power: int) -> Bools:
+    """Which entries of that power are positive, however small."""
+    signs, square = np.eye(len(walk)), np.sign(walk.dense())
+    for bit in range(power.bit_length()):
+        signs = np.sign(signs @ square) if power >> bit & 1 else signs
+        square = np.sign(square @ square)
+    return signs > 0
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,7 +13,7 @@ import numpy as np
 
 from markovcore.chain import Chain, Floats, Ints, frozen
 from markovcore.errors import TooLargeError
-from markovcore.pagerank import DeadEndRule, Iterate, power_iteration, ranking
+from markovcore.pagerank import DeadEndRule, Iterate, pagerank, power_iteration, ranking
 from markovcore.structure import structure
 from markovcore.vector import ROUNDING, Vector
 from markovcore.walk import Walk
@@ -25,6 +25,7 @@ USUAL_DAMPING = 0.85
 TOP = 10
 EARLY_ITERATIONS = 10
 MAX_LINK_UPDATES = 30_000_000_000
+_VISIBLE_ERROR = 2e-6
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,6 +125,17 @@ class Run:
     masses: Floats
     early: tuple[Leaders, ...]
     last: Iterate
+
+    @cached_property
+    def missed_limit(self) -> Floats | None:
+        """PageRank itself, if a small residual stopped the run visibly short of it."""
+        recipe, d = self.recipe, self.recipe.damping
+        # The distance left is at most d/(1 − d) times the last change.
+        if recipe.walk.leaks or self.residuals[-1] * d <= (1 - d) * _VISIBLE_ERROR:
+            return None
+        limit = pagerank(recipe.chain, d, recipe.personalize).values
+        reached = self.last.ranks / self.last.ranks.sum()
+        return limit if np.abs(reached - limit).max() > _VISIBLE_ERROR else None
 
     @cached_property
     def traps(self) -> tuple[Ints, ...]:

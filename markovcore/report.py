@@ -236,11 +236,15 @@ def _number(vector: Vector, state: int) -> str:
         return decimal
     if number.denominator == 1:
         return str(number)
+    if decimal[0] == ">":
+        return f"{number} {decimal}"
     return f"{number} {'=' if number == Fraction(decimal) else '≈'} {decimal}"
 
 
 def _decimal(value: float) -> str:
     # "Almost certain" must not read as "certain".
+    if value < 1 and f"{value:.12g}" == "1":
+        return ">0.999999999999"
     return f"{value:.12g}" if f"{value:.6g}" == "1" else f"{value:.6g}"
 
 

@@ -58,10 +58,8 @@ class Bars(Panel):
         self.bars = [self.put(Shape(color)) for color in colors]
         axis = segments(self.plot.point(0, 0), self.plot.point(0, 1))
         self.add(Shape(theme.line, axis, width=2))
-        # The rim keeps a mark visible on a bar of any colour.
-        self._mark_rims = Shape(theme.background, width=9)
         self.mark_lines = Shape(theme.text, width=4)
-        self.marks = self.put(Part(self._mark_rims, self.mark_lines))
+        self.marks = self.put(Part(self.mark_lines))
         lines = 2 if self.row_height >= 60 else 1
         self.names = [
             self.put(
@@ -137,9 +135,8 @@ class Bars(Panel):
                 cells[row].place((right, y))
         on_scale = np.flatnonzero(aims <= self._scale_top * (1 + 1e-9))
         centres = np.column_stack([self._across(aims[on_scale]), middles[on_scale]])
-        reach = (0, min(half + 8, 0.42 * self.row_height))
-        self._mark_rims.draw(segments(centres - reach, centres + reach))
-        self.mark_lines.draw(self._mark_rims.curves)
+        reach = (0, min(half + 12, 0.42 * self.row_height))
+        self.mark_lines.draw(segments(centres - reach, centres + reach))
         return self
 
     def write(self, column: int, texts: Sequence[str]) -> Self:

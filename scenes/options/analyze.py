@@ -18,6 +18,9 @@ class AnalyzeOptions(DampingOptions, ReadingOptions):
     usual_damping: ClassVar[float] = 0.85
 
     chain: object = chain_argument(None)
+    damping: float | None = option(
+        None, "For the PageRank table alone. By default 0.85.", minimum=0, maximum=1
+    )
     start: str | None = start_option()
     steps: int | None = option(
         None, "Also give the distribution after this many steps.", minimum=0, maximum=MAX_STEPS

@@ -64,7 +64,7 @@ class DampingOptions(Options):
     damping: float | None = option(
         None,
         "The chance of following a link rather than teleporting. "
-        "By default 0.85 for PageRank and otherwise 1.",
+        "By default 0.85 for pagerank and repair, and otherwise 1.",
         minimum=0,
         maximum=1,
     )

@@ -324,12 +324,13 @@ class AbsorptionStory(Story[AbsorptionOptions]):
     def _conclusion(self) -> str:
         opening, place = f"From {self._from}, a walker", self.place(self.focus)
         steps, chance = mean_time(self.mean), roughly(self.chances, self.focus, entry)
+        chance = chance.replace(">", "over ")
         if self.question.possible == 1:
             return f"{opening} reaches {place} with probability 1, after {steps} on average."
         if self.has_target:
             return (
-                f"{opening} reaches {place} with chance {chance}, so the mean hitting time is "
-                f"infinite. Those that do arrive average {steps}."
+                f"{opening} reaches {place} with chance {chance}. It may miss, so the mean time "
+                f"is infinite. Those that do arrive average {steps}."
             )
         return f"{opening} ends in {place} with chance {chance}. The mean time is {steps}."
 

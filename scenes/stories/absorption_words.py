@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from markovcore.endings import Endings
 from markovcore.vector import Vector
-from markovreel.scenes.stories.words import entry
+from markovreel.scenes.stories.words import chance_text
 from markovreel.scenes.style.cast import Cast
 from markovreel.scenes.style.numbers import is_short, link_label, quantity
 
@@ -32,7 +32,11 @@ def chance_step(cast: Cast, chances: Vector, state: int, title: str) -> FirstSte
     explanation = (
         "Where a walk stops, h is 1 or 0. Elsewhere it is the average of h one step later."
     )
-    return FirstStep(title, explanation, chances, entry, _lines(cast, chances, state, "h", entry))
+
+    def spell(chances: Vector, source: int) -> str:
+        return chance_text(chances, source, certain=chances.values[source] == 1)
+
+    return FirstStep(title, explanation, chances, spell, _lines(cast, chances, state, "h", spell))
 
 
 def time_step(cast: Cast, endings: Endings, state: int, title: str) -> FirstStep:

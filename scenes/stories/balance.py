@@ -18,7 +18,7 @@ from markovreel.scenes.stories.story import Table
 from markovreel.scenes.stories.sums import Sum, balance_equation
 from markovreel.scenes.stories.timeline import Beat
 from markovreel.scenes.stories.verdicts import class_periods
-from markovreel.scenes.stories.words import counted, described, links_described
+from markovreel.scenes.stories.words import counted, described, every, links_described
 from markovreel.scenes.style.entries import over_one_denominator
 from markovreel.scenes.style.numbers import probability, quantity
 
@@ -188,10 +188,12 @@ class BalanceStory(MatrixStory[BalanceOptions]):
         if not total:
             return "Under π nothing flows between different states, so detailed balance holds."
         if self.reversible:
-            which = "the one pair with any flow" if total == 1 else f"all {total:,} pairs with flow"
+            which = (
+                "the one pair with any flow" if total == 1 else f"{every(total, 'pair')} with flow"
+            )
             return f"It holds for {which}. Started from π, the chain is reversible."
         which = f"{failing:,} of the {counted(total, 'pair')}" if failing else "some pair"
-        which = f"all {total:,} pairs" if failing == total else which
+        which = every(total, "pair") if failing == total else which
         return (
             f"It fails for {which} with flow. Yet π is stationary: the surplus goes round cycles."
         )

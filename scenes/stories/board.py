@@ -106,7 +106,7 @@ class BoardStory(Story[BoardOptions]):
         return rules + [(f"land on {a}, go to {b}", "always") for a, b in board.jumps.items()]
 
     def _moves_listed(self) -> str:
-        moves = self.board.moves
+        moves = [move for move, w in zip(self.board.moves, self.board.weights, strict=True) if w]
         if len(moves) > 3 and all(move.isdecimal() for move in moves):
             numbers = list(map(int, moves))
             if numbers == list(range(numbers[0], numbers[0] + len(moves))):
@@ -126,13 +126,13 @@ class BoardStory(Story[BoardOptions]):
         if board.jumps or board.quits:
             yield Beat("special-squares", self._special_squares())
         picks = "Each turn the move is"
-        if len(board.moves) > 1:
+        if sum(weight > 0 for weight in board.weights) > 1:
             coin = len(board.moves) == 2 and board.weights[0] == board.weights[1]
             picks = f"Each turn, {'a fair coin' if coin else 'chance'} picks a move of"
         square = ", where i is the current square" if "i" in "".join(board.moves) else ""
         rule = f"{picks} {self._moves_listed()}{square}."
         yield Beat("first-turn", rule, 3.5, 1, "Turn by turn", key_at=0.55)
-        splits = "splits among the moves" if len(board.moves) > 1 else "moves along"
+        splits = "splits among the moves" if max(board.weights) < 1 else "moves along"
         yield Beat(
             "next-turns",
             f"A bar is the chance of being on its square. Every turn, each bar {splits}.",
@@ -173,16 +173,19 @@ class BoardStory(Story[BoardOptions]):
     def _outcome(self) -> str:
         turns, measure = counted(self.steps, "turn"), float(self.measure(self.final))
         if self.leaving:
-            return f"After {turns}, the chance of still playing is {decimal(measure)}."
+            chance = decimal(measure) if measure > 1e-300 else "less than 10⁻³⁰⁰"
+            return f"After {turns}, the chance of still playing is {chance}."
         if not self.outlook.converges:
             period = self.outlook.period
             return f"The bars never settle. In the long run they repeat every {period:,} turns."
         if self.settled is None or self.settled > self.steps:
             when = f"until turn {self.settled:,}" if self.settled else f"by turn {MAX_STEPS:,}"
             return (
-                f"After {turns} the bars are still {decimal(measure, 2)} from their limit, the "
-                f"marks. They are not within 0.01 {when}."
+                f"After {turns} the bars have yet to reach the marks. "
+                f"They are not within 0.01 {when}."
             )
+        if self.settled == 0:
+            return f"The bars were at their limit from the start: {self._shape()}."
         return f"By turn {self.settled:,} the bars are within 0.01 of the limit: {self._shape()}."
 
     def _shape(self) -> str:

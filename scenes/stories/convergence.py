@@ -90,7 +90,8 @@ class Case(Course):
         if shape.regular:
             return f"is irreducible and aperiodic, so by Perron–Frobenius π(n) {converges}."
         if periods:
-            return f"is periodic, so some starts oscillate. From this one, π(n) {converges}."
+            fault = "is periodic" if shape.irreducible else "has a periodic class"
+            return f"{fault}, so some starts oscillate. From this one, π(n) {converges}."
         if len(shape.recurrent) > 1:
             closed = f"{len(shape.recurrent):,} closed classes"
             return f"has {closed}. π(n) {converges}, to a limit that depends on the start."

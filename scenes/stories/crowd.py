@@ -24,7 +24,13 @@ from markovreel.scenes.options.diagrams import DiagramOptions
 from markovreel.scenes.stories.story import Story, Table
 from markovreel.scenes.stories.timeline import Beat
 from markovreel.scenes.stories.verdicts import stride_for
-from markovreel.scenes.stories.words import counted, described, links_described, teleport_rule
+from markovreel.scenes.stories.words import (
+    counted,
+    described,
+    is_random,
+    links_described,
+    teleport_rule,
+)
 from markovreel.scenes.style.numbers import decimal
 
 _MOST_STEPS = 5000
@@ -113,7 +119,9 @@ class CrowdStory(Story[CrowdOptions]):
             yield Beat("teleporting", rule)
         yield Beat(
             "first-step",
-            "Each walker picks its own way at random, with no regard for the others.",
+            "Each walker picks its own way at random, with no regard for the others."
+            if is_random(self.walk)
+            else "Every state has just one arrow, so each walker’s way is fixed.",
             4.5,
             1,
             "One step at a time",
@@ -128,8 +136,7 @@ class CrowdStory(Story[CrowdOptions]):
         if self.steps > 3:
             yield Beat(
                 "long-run",
-                "No one walker can be predicted, but the larger a crowd is, "
-                "the more closely it follows π(n).",
+                "Step after step the crowd follows π(n), and a large crowd follows it closely.",
                 min(12, 1 + 0.9 * (self.steps - 3)),
                 self.steps,
                 "The long run",

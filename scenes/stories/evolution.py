@@ -128,7 +128,9 @@ class EvolutionStory(MatrixStory[EvolutionOptions]):
         return sums
 
     def _product(self, share: str, chance: str) -> str:
-        share = f"({share})" if share[0] in "<>" else share
+        share, chance = (
+            f"({text})" if text[0] in "<>" or "−" in text else text for text in (share, chance)
+        )
         return f"{share}\u202f×\u202f{chance}" if self.by_rows else f"{chance}\u202f×\u202f{share}"
 
     def tell(self) -> Iterator[Beat]:

@@ -217,7 +217,7 @@ class MethodsStory(Story[MethodsOptions]):
             reached = np.unique(shape.recurrent_of[first.shares.values > 0])
             fate = "the walk is trapped in one of several groups"
             if len(reached) == 1:
-                fate = f"the walk ends up among {self._group(first)}"
+                fate = f"the walk ends up in {self._group(first)}"
                 if not shape.transient[first.start]:
                     fate = f"the walk only ever sees {self._group(first)}"
             captions = [
@@ -283,9 +283,12 @@ class MethodsStory(Story[MethodsOptions]):
             for method in NAMES
             if self.error(method) > (_CLOSE_FOR_A_WALK if method == "walk" else _CLOSE)
         ]
+        walked = self.approaches["walk"].estimates[-1]
+        if self.places[walked.argmax()] > 0 and "walk" not in off:
+            off.insert(0, "walk")
         if off:
             fall = "falls" if len(off) == 1 else "fall"
-            return f"The {listed(off)} {fall} short here. Exactly, {lead}."
+            return f"The {listed(off)} {fall} short here. In truth, {lead}."
         roughly = ", the walk only roughly" * (self.error("walk") > _CLOSE)
         return f"All four agree{roughly}: {lead}."
 

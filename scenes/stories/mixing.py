@@ -19,7 +19,7 @@ from markovreel.scenes.stories.story import Story, Table
 from markovreel.scenes.stories.timeline import Beat
 from markovreel.scenes.stories.verdicts import stride_for
 from markovreel.scenes.stories.words import counted
-from markovreel.scenes.style.numbers import probability, quantity
+from markovreel.scenes.style.numbers import as_typed, quantity
 
 MOST_BARS = 100
 _USUAL_CHAINS = "board:1,2", "board:1,i^2"
@@ -83,9 +83,11 @@ class MixingStory(Story[MixingOptions]):
         self.runs = runs = [self._run(source) for source in options.sources]
         if len(runs) > 1 and runs[0].name == runs[1].name:
             runs[0].name, runs[1].name = "the first chain", "the second chain"
+        for run, place in zip(runs, ("first", "second"), strict=False):
+            run.name = f"the {place} chain" if run.name == "chain" and len(runs) > 1 else run.name
         self.subject = runs[0].walk.chain.name if len(runs) == 1 else ""
         self.unit = "turn" if all(run.on_board for run in runs) else "step"
-        self.epsilon = probability(options.epsilon)
+        self.epsilon = as_typed(options.epsilon)
         self.steps, least = max(run.span for run in runs), min(run.span for run in runs)
         self.near = least if least * _ZOOM_RATIO <= self.steps else self.steps
         """How far the chart goes before it zooms out."""
@@ -177,13 +179,15 @@ class MixingStory(Story[MixingOptions]):
     def _takes(self, run: Run) -> str:
         if run.time is not None:
             mixes = "nears its own π" if run.closed_classes > 1 else "mixes"
+            mixes = "comes within ε" if run.flaw and run.closed_classes == 1 else mixes
             return f"{mixes} in {counted(run.time, self.unit)}" if run.time else "starts within ε"
         return "never mixes" if run.never else f"needs {run.time_text} {self.unit}s"
 
     def _times(self) -> str:
         first, last = self.runs[0], self.runs[-1]
         if first is last:
-            return f"From {first.origin}, the chain {self._takes(first)}. What sets the pace?"
+            question = "Why?" if first.never else "What sets the pace?"
+            return f"From {first.origin}, the chain {self._takes(first)}. {question}"
         other = "" if first.origin == last.origin else f"from {last.origin}, "
         return (
             f"From {first.origin}, {first.name} {self._takes(first)}; "
@@ -232,7 +236,7 @@ class MixingStory(Story[MixingOptions]):
             return f"With {flawed.flaw}, {flawed.name} never forgets its start (gap 0); " + (
                 f"nor does {other.name}." if other.flaw else f"{other.name} {self._takes(other)}."
             )
-        if narrow.has_rate and wide.gap > 1.05 * narrow.gap and wide.waiting < narrow.waiting:
+        if narrow.has_rate and wide.gap > 1.05 * narrow.gap and 0 < wide.waiting < narrow.waiting:
             ratio = wide.gap / narrow.gap
             times = quantity(round(ratio, 1 if ratio < 10 else 0))
             return (

@@ -29,14 +29,13 @@ from markovreel.scenes.stories.pagerank_words import (
     residual_text,
     tolerance_text,
     total_text,
-    typed,
 )
 from markovreel.scenes.stories.story import Story, Table
 from markovreel.scenes.stories.timeline import Beat
 from markovreel.scenes.stories.verdicts import class_periods, stride_for
 from markovreel.scenes.stories.words import counted, is_web, links_described, states_listed
 from markovreel.scenes.style.cast import Cast
-from markovreel.scenes.style.numbers import quantity
+from markovreel.scenes.style.numbers import as_typed, quantity
 
 _MAX_STUDIED_RHYTHM = 200
 
@@ -194,7 +193,7 @@ class PagerankStory(Story[PagerankOptions]):
     def _first_iteration(self) -> Iterator[Beat]:
         recipe, noun = self.recipe, self.voice.noun
         d, stuck = recipe.damping, np.flatnonzero(self.chain.dead_ends)
-        part = "all its rank" if d == 1 else f"{typed(100 * d)}% of its rank"
+        part = "all its rank" if d == 1 else f"{as_typed(100 * d)}% of its rank"
         split = "split equally" if self.evenly else "split by their probabilities"
         yield Beat(
             "links",
@@ -221,7 +220,7 @@ class PagerankStory(Story[PagerankOptions]):
         rest = (
             "All of it"
             if recipe.damping == 0
-            else f"The other {typed(100 - 100 * recipe.damping)}%"
+            else f"The other {as_typed(100 - 100 * recipe.damping)}%"
         )
         shared = f"shared equally by all {noun}s"
         if recipe.personalize is not None:
@@ -294,9 +293,12 @@ class PagerankStory(Story[PagerankOptions]):
 
     def _ranking(self) -> str:
         recipe, ranks = self.recipe, self.run.last.ranks
+        if (limit := self.run.missed_limit) is not None:
+            leader = self.voice.lead(limit, rank_text(limit.max()))
+            return f"But it has stopped short of its limit. In the true PageRank, {leader}."
         lead = f"In the end {self.voice.lead(ranks, rank_text(ranks.max()))}"
         if recipe.walk.leaks and recipe.dead_ends == "renormalize":
-            return f"{lead}. Rescaling has made up for the leak."
+            return f"{lead}. Rescaling keeps the mass, but these ranks are not quite PageRank."
         if recipe.unnormalized:
             if recipe.walk.leaks or recipe.damping == 1:
                 return f"{lead}."

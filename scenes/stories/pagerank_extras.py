@@ -8,11 +8,11 @@ import numpy as np
 from markovcore.chain import Floats, Ints
 from markovcore.importance import damping_sweep, links_in, split_votes
 from markovcore.rank_runs import Leaders, Recipe
-from markovreel.scenes.stories.pagerank_words import Voice, rank_text, typed
+from markovreel.scenes.stories.pagerank_words import Voice, rank_text
 from markovreel.scenes.stories.story import Table
 from markovreel.scenes.stories.timeline import Beat
 from markovreel.scenes.stories.words import counted, described
-from markovreel.scenes.style.numbers import quantity
+from markovreel.scenes.style.numbers import as_typed, quantity
 
 _SWEPT_LINES = 6
 
@@ -93,7 +93,7 @@ class Sweep:
         self.states, self.lines = drawn[lines], self.ranks[:, lines]
 
     def tell(self) -> Iterator[Beat]:
-        recipe, top = self.recipe, typed(self.dampings[-1])
+        recipe, top = self.recipe, as_typed(self.dampings[-1])
         even = "all ranks are equal" if recipe.personalize is None else "the ranks are just v"
         yield Beat(
             "sweep-start",
@@ -109,13 +109,15 @@ class Sweep:
 
     def _conclusion(self) -> str:
         end = self.dampings[-1]
-        closing = f"{'As damping nears 1' if end == 1 else 'At ' + typed(end)}, {self._closing}."
+        closing = f"{'As damping nears 1' if end == 1 else 'At ' + as_typed(end)}, {self._closing}."
         # Damping 0 is left out, since it ignores the links.
         tried = pairwise(zip(self.dampings[1:], self.firsts[1:], strict=True))
         changes = [(low, high) for (low, before), (high, after) in tried if before != after]
         if not changes:
             return f"{closing} First place is the same at every damping tried above 0."
-        low, high = map(typed, changes[-1])
+        if len({first for first in self.firsts[1:] if first[1] == 1}) < 2:
+            return f"{closing} At some dampings, first place is tied or too close to call."
+        low, high = map(as_typed, changes[-1])
         return f"{closing} First place last changes between {low} and {high}."
 
     def table(self) -> Table:

@@ -8,9 +8,9 @@ import numpy as np
 from markovcore.chain import Floats, Ints
 from markovcore.rank_runs import Leaders, Recipe
 from markovcore.vector import ROUNDING
-from markovreel.scenes.stories.words import counted, described, states_listed
+from markovreel.scenes.stories.words import counted, described, every, states_listed
 from markovreel.scenes.style.cast import Cast
-from markovreel.scenes.style.numbers import decimal, scientific
+from markovreel.scenes.style.numbers import as_typed, decimal, scientific
 
 
 def rank_text(value: float) -> str:
@@ -31,25 +31,22 @@ def residual_text(value: float) -> str:
     return scientific(value) if value and not 0.01 <= value < 100 else f"{value:.3g}"
 
 
-def typed(value: float) -> str:
-    """A damping, as a lecturer would type it."""
-    return f"{round(value, 12):.12g}"
-
-
 def tolerance_text(recipe: Recipe) -> str:
-    return typed(recipe.tolerance) if recipe.tolerance >= 0.001 else scientific(recipe.tolerance, 4)
+    return (
+        as_typed(recipe.tolerance) if recipe.tolerance >= 0.001 else scientific(recipe.tolerance, 4)
+    )
 
 
 def formula(recipe: Recipe, product: str) -> str:
     """The update. `product` is pP as the lecturer writes it."""
     d, evenly = recipe.damping, recipe.personalize is None
     rescaled = recipe.dead_ends == "renormalize"
-    followed = product if d == 1 else f"{typed(d)} {product}"
+    followed = product if d == 1 else f"{as_typed(d)} {product}"
     if recipe.unnormalized:
         return f"p ← {followed} + {'1' if evenly else 'n v'}"
     if d == 1:
         return f"p ← {product} / ‖{product}‖₁" if rescaled else f"p ← {product}"
-    return f"p ← {followed} + {typed(1 - d)}{'/n' if evenly else ' v'}{', rescaled' * rescaled}"
+    return f"p ← {followed} + {as_typed(1 - d)}{'/n' if evenly else ' v'}{', rescaled' * rescaled}"
 
 
 @dataclass(frozen=True)
@@ -75,7 +72,7 @@ class Voice:
         """Who has the largest value, and how many they are."""
         best = np.flatnonzero(values >= values.max() * (1 - ROUNDING))
         if len(best) == len(values) > 1:
-            return f"all {self.count(len(best))}", len(best)
+            return every(len(best), self.noun), len(best)
         return self.named(best), len(best)
 
     def lead(self, values: Floats, amount: str) -> str:

@@ -13,7 +13,7 @@ from markovcore.errors import InputError
 from markovcore.evolve import MAX_SQUARED_STATES, matrix_power
 from markovcore.limits import MAX_STEPS
 from markovcore.longrun import class_shares, settling_step
-from markovcore.powers import averaging, power_rows
+from markovcore.powers import averaging, has_route, power_rows
 from markovcore.structure import first_positive_power, structure
 from markovcore.vector import Numbers
 from markovcore.walk import point_mass
@@ -37,6 +37,7 @@ _LEAST_POWER, _LAST_WITH_ZEROS = 12, 6
 _MOST_PLOTTED = 300
 _SMALL_CHAIN = 300
 _SETTLED = 2e-4
+_MOST_CHECKED_FOR_ROUTES = 200
 _TINIEST = 1e-300
 
 
@@ -153,7 +154,12 @@ class PowersStory(MatrixStory[PowersOptions]):
         if power <= len(self._exact_powers):
             return self._exact_powers[power - 1][np.ix_(states, states)]
         # An entry that has underflowed is still not zero.
-        return np.maximum(values, _TINIEST) if power >= (self.positive or math.inf) else values
+        if power >= (self.positive or math.inf):
+            return np.maximum(values, _TINIEST)
+        if values.all() or len(self.walk) > _MOST_CHECKED_FOR_ROUTES:
+            return values
+        routes = has_route(self.walk, int(power))[np.ix_(states, states)]
+        return np.where(routes, np.maximum(values, _TINIEST), 0)
 
     def texts(self, power: int, states: list[int], values: Floats) -> Texts:
         if power == 1:

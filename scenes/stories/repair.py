@@ -29,7 +29,7 @@ from markovreel.scenes.stories.timeline import Beat
 from markovreel.scenes.stories.verdicts import class_periods, stride_for
 from markovreel.scenes.stories.words import described, entry, links_described
 from markovreel.scenes.style.cast import Cast
-from markovreel.scenes.style.numbers import probability
+from markovreel.scenes.style.numbers import as_typed, probability
 
 _LEAST_STEPS, _MOST_USUAL_STEPS = 12, 10_000
 
@@ -172,7 +172,7 @@ class RepairStory(Story[RepairOptions]):
     def formula(self) -> str:
         if self.by == "teleport":
             follow, size = self.options.follow, len(self.before.walk)
-            return f"{probability(follow)} P + {probability(1 - follow)} J/{size:,}"
+            return f"{as_typed(follow)} P + {as_typed(round(1 - follow, 14))} J/{size:,}"
         return "(I + P)/2" if self.by == "lazy" else "with a hub"
 
     def levels(self, twin: Twin, *, second_run: bool) -> Floats:
@@ -256,7 +256,7 @@ class RepairStory(Story[RepairOptions]):
             return (
                 "Add a hub, linked both ways with all. From a state with k links it gets 1/(k + 1)."
             )
-        chance = probability(1 - self.options.follow)
+        chance = as_typed(round(1 - self.options.follow, 14))
         return f"At each step, with chance {chance}, jump to any state at random. J is all ones."
 
     def _reason(self) -> str:

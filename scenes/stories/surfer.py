@@ -22,6 +22,7 @@ from markovreel.scenes.stories.words import (
     counted,
     described,
     entry,
+    every,
     is_web,
     links_described,
     listed,
@@ -156,13 +157,12 @@ class SurferStory(Story[SurferOptions]):
     def _ranking(self) -> str:
         leaders = np.flatnonzero(self.places == 0)
         share = entry(self.exact, self.order[0])
+        share = share if len(share) <= 5 else decimal(self.exact.values[self.order[0]])
         opening = "In the long run"
         if np.count_nonzero(self.outlook.weights.values) > 1:
-            opening = "Averaged over those classes"
+            opening = "Averaged over those classes,"
         if len(leaders) == len(self.chain) > 1:
-            return (
-                f"{opening} all {len(leaders):,} {self.noun}s tie, each with {share} of the time."
-            )
+            return f"{opening} {every(len(leaders), self.noun)} tie, each with {share} of the time."
         names = states_listed(self.cast, leaders, 3)
         if len(leaders) > 1:
             return f"{opening} {names} tie for first place, each with {share} of the time."
@@ -185,7 +185,7 @@ class SurferStory(Story[SurferOptions]):
                 names = self.cast.mention(worse), self.cast.mention(better)
                 return (
                     f"{walked} puts {names[0]} {'level with' if tied else 'ahead of'} {names[1]}. "
-                    "Chance can upset the order."
+                    "A finite walk can get the order wrong."
                 )
         gap = float(np.abs(self.observed - self.exact.values).max())
         if gap < 1e-12:

@@ -8,7 +8,7 @@ from markovcore.chain import Chain, Ints
 from markovcore.vector import Vector
 from markovcore.walk import Walk
 from markovreel.scenes.style.cast import Cast
-from markovreel.scenes.style.numbers import link_label, probability
+from markovreel.scenes.style.numbers import as_typed, link_label, probability
 
 _LONGEST_LIST = 60
 
@@ -34,8 +34,25 @@ def states_listed(cast: Cast, states: Sequence[int] | Ints, at_most: int = 5) ->
 
 
 def entry(vector: Vector, state: int) -> str:
-    """One probability of `vector`, as a fraction if it is a short one."""
-    return probability(float(vector.values[state]), vector.exact[state] if vector.exact else None)
+    """One probability of a distribution, as a fraction if it is a short one."""
+    return chance_text(vector, state, certain=np.count_nonzero(vector.values) == 1)
+
+
+def chance_text(vector: Vector, state: int, *, certain: bool) -> str:
+    """`certain` says whether a value that rounds to 1 really is 1."""
+    text = probability(float(vector.values[state]), vector.exact[state] if vector.exact else None)
+    return ">0.999" if text == "1" and not certain else text
+
+
+def every(number: int, noun: str) -> str:
+    """Both pages, or all 5 pages."""
+    return f"both {noun}s" if number == 2 else f"all {counted(number, noun)}"
+
+
+def is_random(walk: Walk) -> bool:
+    """Whether any state has more than one way on."""
+    ways = np.diff(walk.chain.offsets)
+    return len(walk) > 1 and (walk.damping < 1 or bool((ways != 1).any()))
 
 
 def described(cast: Cast, states: Iterable[int], texts: Iterable[str]) -> str:
@@ -69,7 +86,7 @@ def teleport_rule(walk: Walk, cast: Cast, who: str, noun: str = "state") -> str:
     stuck = np.flatnonzero(walk.chain.dead_ends)
     anywhere = f"teleports to any {noun}, each equally likely"
     if walk.damping < 1:
-        chance = probability(1 - walk.damping)
+        chance = as_typed(round(1 - walk.damping, 14))
         also = ", and always at a dead end" if len(stuck) else ""
         return f"At each step with chance {chance}{also}, {who} {anywhere}."
     if len(stuck) == 0:

@@ -49,6 +49,12 @@ def probability(value: float, exact: Fraction | None = None) -> str:
     return _trimmed(decimal(value))
 
 
+def as_typed(value: float) -> str:
+    """A parameter such as a damping, with all the digits that the user gave."""
+    value = float(f"{value:.12g}")
+    return scientific(value, 4) if 0 < value < 1e-4 else f"{value:.12g}"
+
+
 def is_short(exact: Fraction) -> bool:
     small = max(abs(exact.numerator), exact.denominator) < 10**_LONGEST_FRACTION
     return small and len(str(exact)) <= _LONGEST_FRACTION

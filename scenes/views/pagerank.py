@@ -16,10 +16,10 @@ from markovreel.scenes.mobjects.leaderboard import Leaderboard, Standing
 from markovreel.scenes.mobjects.traces import Traces
 from markovreel.scenes.stories.pagerank import PagerankStory, Shot
 from markovreel.scenes.stories.pagerank_extras import votes_text
-from markovreel.scenes.stories.pagerank_words import rank_text, typed
+from markovreel.scenes.stories.pagerank_words import rank_text
 from markovreel.scenes.stories.timeline import Moment, smooth
 from markovreel.scenes.stories.words import counted
-from markovreel.scenes.style.numbers import quantity
+from markovreel.scenes.style.numbers import as_typed, quantity
 from markovreel.scenes.views.pagerank_graph import RankGraph
 from markovreel.scenes.views.pagerank_panels import AttemptList, Monitor, remedy_card
 from markovreel.scenes.views.view import View
@@ -189,7 +189,7 @@ class PagerankView(View[PagerankStory]):
             if now.reached("sweep"):
                 low, high = sweep.ranks[[int(place), int(np.ceil(place))]] / sweep.ranks.max()
                 areas = low + place % 1 * (high - low)
-                status = f"d = {typed(sweep.dampings[round(place)])}"
+                status = f"d = {as_typed(sweep.dampings[round(place)])}"
         self.graph.set_areas(now, areas)
 
         arrived = now.ease(first, 0.6)

@@ -52,7 +52,7 @@ def test_several_targets_mean_the_first_of_them(target):
 
 def test_a_target_that_can_be_missed_has_an_infinite_mean_time():
     said = captions(story_of("ruin:10", target="10", start="2"))["conclusion"]
-    assert "chance 1/5, so the mean hitting time is infinite" in said
+    assert "chance 1/5. It may miss, so the mean time is infinite" in said
     assert said.endswith("average 32 steps.")
 
 

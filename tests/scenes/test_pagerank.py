@@ -229,7 +229,7 @@ def test_the_sweep_runs_from_uniform_to_the_stationary_distribution():
     [
         ("periodic3", {"damping": 1}, "restless", "period 2. It will never settle"),
         ("swap", {"damping": 1}, "verdict", "Converged after 1 iteration:"),
-        ("swap", {}, "ranking", "all 2 pages tie with 0.500000"),
+        ("swap", {}, "ranking", "both pages tie with 0.500000"),
         ("two-islands", {"damping": 1}, "trap", "No link joins the 2 closed groups"),
         ("absorbing3", {"damping": 1}, "trap", "3 is a trap"),
         ("web5", {"max_iterations": 4}, "restless", "Allow more iterations"),

@@ -87,4 +87,4 @@ def test_the_comparison_is_true_of_this_walk(seed):
 
 
 def test_ties_are_called_ties():
-    assert "all 2 pages tie, each with 1/2" in captions(view_of("surfer", chain="swap"))["ranking"]
+    assert "both pages tie, each with 1/2" in captions(view_of("surfer", chain="swap"))["ranking"]
