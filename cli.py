@@ -110,8 +110,7 @@ def _signature(options: Any) -> inspect.Signature:
     for declared in sorted(declarations(options), key=lambda d: _GROUP_ORDER.index(d.group)):
         # Typer hands over text; the declaration checks it, in the same words for every interface.
         kind: Any = bool if declared.kind is bool else list[str] if declared.many else str
-        default = " ".join(declared.default) if declared.many else declared.default
-        shown = "" if default is None or default is False or default == "" else str(default)
+        shown = declared.shown_default
         names = {int: "N", float: "NUMBER", Fraction: "NUMBER", str: "TEXT"}
         choices = "|".join(declared.choices)
         listed = f" One of {', '.join(declared.choices)}." if len(choices) > 16 else ""
@@ -122,7 +121,7 @@ def _signature(options: Any) -> inspect.Signature:
             "show_default": False,
         }
         if declared.positional:
-            info = typer.Argument(... if default is None else None, **details)
+            info = typer.Argument(... if declared.default is None else None, **details)
         else:
             flags = filter(None, (declared.short, declared.flag))
             info = typer.Option(None, *flags, rich_help_panel=declared.group, **details)

@@ -69,7 +69,7 @@ class Bench:
 
     def once(self, *command: object, folder: Path | None = None) -> Run:
         folder = folder or Path(mkdtemp(dir=self.scratch))
-        environment = {**os.environ, "XDG_CACHE_HOME": str(folder / "cache")}
+        environment = {**os.environ, "MARKOVREEL_CACHE": str(folder / "cache")}
         began = time.perf_counter()
         with (folder / "log").open("w") as log:
             line = list(map(str, command))

@@ -40,6 +40,8 @@ class Clip:
     def __fspath__(self) -> str:
         return str(self.path)
 
+    __str__ = __fspath__
+
     def _repr_html_(self) -> str | None:
         from markovreel.scenes.files.notebook import inline
 

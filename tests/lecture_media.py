@@ -21,7 +21,7 @@ def write_wav(path, samples, rate=RATE):
 def write_video(path, images, rate, sound=None, rotation=0):
     with av.open(str(path), "w") as container:
         video = container.add_stream("libx264", rate, {"crf": "5"})
-        video.height, video.width = images[0].shape[:2]
+        video.codec_context.height, video.codec_context.width = images[0].shape[:2]
         if rotation:
             video.set_display_rotation(rotation)
         audio = sound is not None and container.add_stream("aac", 44_100, layout="mono")

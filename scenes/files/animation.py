@@ -33,7 +33,8 @@ class Animation(Encoder[bytes]):
     def add_stream(self, container: av.container.OutputContainer) -> av.VideoStream:
         stream = container.add_stream("qtrle", rate=self._rate)
         assert isinstance(stream, av.VideoStream)
-        (stream.width, stream.height), stream.pix_fmt = self._size, "argb"
+        codec = stream.codec_context
+        (codec.width, codec.height), codec.pix_fmt = self._size, "argb"
         return stream
 
     def take(self, number: int, frame: Frame) -> bytes:

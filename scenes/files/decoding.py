@@ -20,8 +20,9 @@ def decoded_frames(segments: Iterable[Path]) -> Iterator[Frame]:
     for segment in segments:
         with av.open(str(segment)) as container:
             stream = container.streams.video[0]
-            pixels = np.empty((stream.height, stream.width, 4), np.uint8)
-            everything = 0, 0, stream.width, stream.height
+            width, height = stream.codec_context.width, stream.codec_context.height
+            pixels = np.empty((height, width, 4), np.uint8)
+            everything = 0, 0, width, height
             before: list[NDArray[np.uint8]] = []
             for frame in container.decode(stream):
                 now = planes(frame)

@@ -37,8 +37,9 @@ class Gif(Encoder[NDArray[np.uint8]]):
     def add_stream(self, container: av.container.OutputContainer) -> av.VideoStream:
         stream = container.add_stream("gif", rate=self._reel.frame_rate / self._stride)
         assert isinstance(stream, av.VideoStream)
-        (stream.width, stream.height), stream.pix_fmt = self._size, "pal8"
-        stream.codec_context.time_base = _TICK
+        codec = stream.codec_context
+        (codec.width, codec.height), codec.pix_fmt = self._size, "pal8"
+        codec.time_base = _TICK
         return stream
 
     def take(self, number: int, frame: Frame) -> NDArray[np.uint8] | None:

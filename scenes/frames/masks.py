@@ -1,7 +1,7 @@
 """Coverage masks: a shape is rasterised once, then stamped in any colour and opacity."""
 
 import math
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import cairo
@@ -89,11 +89,21 @@ def dots_mask(centres: Floats, radius: float, matrix: cairo.Matrix) -> Mask:
     down, across, coverage = _stamp(radius * matrix.xx)
     pixels = np.zeros((bottom - top) * stride, np.uint8)
     for offset, level in zip((down * stride + across).tolist(), coverage.tolist(), strict=True):
-        pixels[places + offset] = level
+        under = places + offset
+        if level < 255:
+            # Where the edges of two dots meet, each covers a share of what the other leaves.
+            pixels[under] = _over(level).take(pixels.take(under))
+        else:
+            pixels[under] = level
     surface = cairo.ImageSurface.create_for_data(
         pixels.data, cairo.FORMAT_A8, right - left, bottom - top, stride
     )
     return Mask(surface, left, top)
+
+
+@cache
+def _over(level: int) -> np.ndarray:
+    return np.rint(level + np.arange(256) * (1 - level / 255)).astype(np.uint8)
 
 
 @lru_cache(maxsize=16)

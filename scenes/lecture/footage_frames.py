@@ -68,14 +68,15 @@ def _seek(container: av.container.InputContainer, seconds: float) -> float:
 
 def _decoded(container: av.container.InputContainer, **stream: int) -> Iterator[Any]:
     try:
-        yield from (frame for frame in container.decode(**stream) if frame.pts is not None)
+        frames: Iterator[Any] = container.decode(**stream)
+        yield from (frame for frame in frames if frame.pts is not None)
     except av.FFmpegError as error:
         raise InputError(f"video: {container.name} is damaged: {error.strerror}.") from None
 
 
 def _frames_at(story: VideoStory, times: Iterable[float]) -> Iterator[av.VideoFrame]:
     with open_media(Path(story.options.video)) as container:
-        container.streams.video[0].thread_type = "AUTO"
+        container.streams.video[0].codec_context.thread_type = "AUTO"
         origin = _seek(container, story.options.from_) - story.options.from_
         frames = _decoded(container, video=0)
         if (current := next(frames, None)) is None:

@@ -140,8 +140,8 @@ class JoinedReel(Reel):
 
 def _decoded_still(take: Take, time: float) -> Image.Image:
     with av.open(str(take.body)) as container:
-        container.streams.video[0].thread_type = "AUTO"
+        container.streams.video[0].codec_context.thread_type = "AUTO"
         container.seek(int(time * av.time_base))
         near_enough = time - 0.51 / take.plan.options.frame_rate
-        frame = next(frame for frame in container.decode(video=0) if frame.time >= near_enough)
+        frame = next(f for f in container.decode(video=0) if (f.time or 0) >= near_enough)
         return Image.fromarray(frame.to_ndarray(format="rgb24"))

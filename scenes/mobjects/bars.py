@@ -31,9 +31,10 @@ class Bars(Panel):
         top: float = 1.0,
         title: str = "",
         columns: Sequence[str] = (),
-        widest: str = "0.000",
+        widest: str | Sequence[str] = "0.000",
     ) -> None:
-        """`columns` head the numbers beside the bars, of which `widest` is the longest."""
+        """`columns` head the numbers beside the bars, of which `widest` is the longest: of all
+        columns, or of each."""
         count = len(names)
         # A few bars sit in the middle of a tall box rather than drift apart.
         spare = max(0, box.height - HEADING - _TICK_ROW - count * _MOST_ROW)
@@ -46,7 +47,11 @@ class Bars(Panel):
         if longest > 0.3 * box.width:
             size = 24
             longest = min(0.32 * box.width, max(theme.width_of(n, size, True) for n in names))
-        widths = [max(theme.width_of(widest, size), theme.width_of(c, 24)) + 34 for c in columns]
+        samples = [widest] * len(columns) if isinstance(widest, str) else widest
+        widths = [
+            max(theme.width_of(sample, size), theme.width_of(head, 24)) + 34
+            for sample, head in zip(samples, columns, strict=True)
+        ]
         rights = [box.right - sum(widths[k + 1 :]) for k in range(len(columns))]
         self.plot = body.inset(left=longest + 18, right=sum(widths) + 22)
 
@@ -139,9 +144,9 @@ class Bars(Panel):
         self.mark_lines.draw(segments(centres - reach, centres + reach))
         return self
 
-    def write(self, column: int, texts: Sequence[str]) -> Self:
+    def write(self, column: int, texts: Sequence[str], opacity: float = 1.0) -> Self:
         for cell, text in zip(self.cells[column], texts, strict=True):
-            cell.write(text)
+            cell.write(text).show(opacity)
         return self
 
     def _across(self, values: ArrayLike) -> Floats:

@@ -32,6 +32,7 @@ class Choice(Panel):
         self.add(heading(theme, title, box))
         edges = strip.left + strip.width * np.cumsum([0, *(option.chance for option in options)])
         self._edges, self._rims = edges, []
+        written = set()
         for option, left, right in zip(options, edges, edges[1:], strict=False):
             tile = Box(left, strip.bottom, max(right, left + 1), strip.top)
             tile = tile.inset(left=min(4, tile.width / 4), right=min(4, tile.width / 4))
@@ -42,14 +43,31 @@ class Choice(Panel):
                 (option.name, 0.68, (44, 32, 24)),
                 (option.label, 0.28, (34, 24)),
             ):
-                room = tile.width - 20
+                room = tile.width - min(20, tile.width / 6)
                 size = next((s for s in sizes if theme.width_of(text, s, up > 0.5) <= room), 0)
                 if size or (up > 0.5 and room > 90):
                     at = tile.point(0.5, up)
                     self.add(Label(theme, text, at, size=size or 24, bold=up > 0.5, width=room))
+                    written.add((option, text))
         self._goal = (edges[chosen] + edges[chosen + 1]) / 2
         self.needle = self.put(Shape(theme.accent))
         self.pointed_at = 0
+        # A tile too narrow for its words has them beside the needle.
+        taken = options[chosen]
+        said = {(taken, taken.name), (taken, taken.label)} <= written
+        side = 1 if self._goal < strip.centre[0] else -1
+        self.outcome = self.put(
+            Label(
+                theme,
+                "" if said else f"{taken.name}, chance {taken.label}",
+                (self._goal + 28 * side, strip.top + 26),
+                size=28,
+                color=theme.accent,
+                align="left" if side > 0 else "right",
+                bold=True,
+                width=strip.width / 2 - 28,
+            )
+        )
 
     def spin(self, progress: float) -> Self:
         """The needle crosses the strip, comes back, and slows to rest on the chosen option."""
@@ -58,6 +76,7 @@ class Choice(Panel):
         x, y = strip.right - abs(travelled - strip.width), strip.top + 8
         self.needle.draw(polygons([(x, y), (x + 16, y + 30), (x - 16, y + 30)]))
         self.pointed_at = int(np.clip(self._edges.searchsorted(x) - 1, 0, len(self._rims) - 1))
+        self.outcome.show(progress >= 1)
         for index, rim in enumerate(self._rims):
             rim.show(index == self.pointed_at and progress >= 1)
         return self

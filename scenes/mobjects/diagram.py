@@ -90,23 +90,30 @@ class Diagram(Panel):
         if own.sum() > _MOST_OWN_NODES:
             own[:] = False
         own[[state for state, tag in names.items() if tag.at == nodes.centres[state]]] = True
-        if self._web is not None:
-            outside = (tag for state, tag in names.items() if tag.at != nodes.centres[state])
-            self.add(Shape(theme.background, join(*map(plate, outside))))
         self._small = np.flatnonzero(~own)
         self._specks = None
         if len(self._small):
             self._specks = self.put(Specks(theme, nodes[self._small], nodes.radii.max()))
+        # In a web, names that stand beside their nodes go over everything else.
+        apart = {
+            state: tag
+            for state, tag in names.items()
+            if not own[state] or (self._web is not None and tag.at != nodes.centres[state])
+        }
         self._nodes = {
-            state: self.put(Node(theme, nodes, state, names.get(state)))
+            state: self.put(Node(theme, nodes, state, None if state in apart else names.get(state)))
             for state in np.flatnonzero(own).tolist()
         }
         # A node with less room than the largest is full sooner, so that areas can be compared.
         self._area_shares = (nodes.radii / nodes.radii.max()) ** 2
-        beside = (tag for state, tag in names.items() if not own[state])
+        self.traffic = self.put(Part())
+        """For what moves over the nodes, and under the names that stand beside them."""
         self._speck_names = self.put(
-            Part(*(tag_label(theme, tag, theme.text, bold=True) for tag in beside))
+            Part(Shape(theme.background, join(*map(plate, apart.values()))))
         )
+        for state, tag in apart.items():
+            color = theme.text if own[state] else self._own_colors[state]
+            self._speck_names.add(tag_label(theme, tag, color, bold=True))
 
     def __getitem__(self, key: Any) -> Any:
         """Where nodes or arrows are drawn in batches, this is a copy in the same place."""

@@ -19,7 +19,7 @@ from markovreel.scenes.mobjects.ink import Label, Part, Shape
 from markovreel.scenes.style.cast import Cast
 from markovreel.scenes.style.colors import Color, legible
 
-_MOST_MOVES = 60
+_MOST_MOVES, _MOST_AT_FULL_SIZE = 200, 40
 _SMALLEST_PARCEL, _LARGEST_PARCEL = 3.0, 34.0
 _THINNEST_STREAM, _WIDEST_STREAM = 2.0, 36.0
 _STREAM_POINTS = 41
@@ -49,6 +49,12 @@ class Moves:
         return float(self.amounts.max(initial=0))
 
 
+def _scale(diagram: Diagram) -> float:
+    """The radius of the largest node, or less where arrows are crowded."""
+    crowding = max(1, len(diagram.drawing.links) / _MOST_AT_FULL_SIZE)
+    return float(diagram.half_sizes[:, 1].max() / crowding**0.5)
+
+
 class _ByColor(Part):
     """One shape for each colour that a state has."""
 
@@ -70,7 +76,7 @@ class Parcels(_ByColor):
         super().__init__(diagram.cast, 1)
         self._diagram, self.anchor = diagram, diagram.anchor
         self._hand_down(self.shapes)
-        self.full_radius = float(np.clip(0.62 * diagram.half_sizes[:, 1].max(), 9, _LARGEST_PARCEL))
+        self.full_radius = float(np.clip(0.62 * _scale(diagram), 9, _LARGEST_PARCEL))
         self.centres: Floats = np.empty((0, 2))
         self.radii: Floats = np.empty(0)
         self._moment: tuple[object, ...] = ()
@@ -103,7 +109,7 @@ class Streams(_ByColor):
         super().__init__(diagram.cast, 0.25)
         self._diagram, self.anchor = diagram, diagram.anchor
         self._hand_down(self.shapes)
-        self.full_width = float(np.clip(0.75 * diagram.half_sizes[:, 1].max(), 10, _WIDEST_STREAM))
+        self.full_width = float(np.clip(0.75 * _scale(diagram), 8, _WIDEST_STREAM))
         self.widths: Floats = np.empty(0)
         self._legible: dict[Color, Color] = {}
         # The bands give way to coloured labels, which could not be read on them.
@@ -124,6 +130,9 @@ class Streams(_ByColor):
         if (moves, full) == self._moment:
             return self
         self._moment = moves, full
+        if len(moves.amounts) == _MOST_MOVES:
+            # Equal flows must look equal, so only those well clear of the cut get a band.
+            moves = moves.only(moves.amounts > 2 * moves.amounts[-1])
         widths = self.full_width * np.minimum(moves.amounts / full, 1)
         self.widths = np.maximum(widths, _THINNEST_STREAM)
         sources, targets = (np.repeat(e, _STREAM_POINTS) for e in (moves.sources, moves.targets))

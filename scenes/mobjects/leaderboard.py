@@ -14,6 +14,8 @@ from markovreel.scenes.mobjects.bars import Bars
 from markovreel.scenes.stories.timeline import smooth
 from markovreel.scenes.style.cast import Cast
 
+_FURTHEST_OVERTAKING = 2
+
 
 @dataclass(frozen=True, eq=False)
 class Standing:
@@ -60,6 +62,8 @@ class Leaderboard(Bars):
         stays = np.array([state in new for state in old])
         starts = np.arange(count)
         ends = np.array([new.index(state) if state in new else next(entering) for state in old])
+        # Rows that travelled far would pile up on the way, so they leave and come back.
+        stays &= np.abs(ends - starts) <= _FURTHEST_OVERTAKING
         first, last = before.leaders.values[:count], after.leaders.values[ends]
         low, high = round_up(before.top), round_up(after.top)
         top = high if amount == 1 else low + amount * (high - low)
@@ -83,7 +87,7 @@ class Leaderboard(Bars):
             color, opacity = self._cast.color(state), 1 if stays[row] else smooth(2 * passing - 1)
             self.names[row].write(self._cast.name(state)).paint(color).show(opacity)
             self.bars[row].paint(color).show(opacity)
-            self.cells[0][row].show(opacity)
+            self.cells[0][row].show(smooth(2 * passing - 1) if recast else opacity)
         self.title.write(shown.title).show(passing if recast else 1)
         for guide in (self.grid, *self._ticks):
             guide.show(passing if recast else 1)

@@ -98,12 +98,15 @@ class Names:
             part.add(self._label(self._side[row], row, at, room, lines, right=True))
         return part
 
-    def above(self, grid: Box) -> Part:
+    def above(self, grid: Box, including: int = 0) -> Part:
+        """The names of the columns: every one, or evenly spaced ones `including` that column."""
         across, part = self.cell_size[0], Part()
         longest = min(self._longest(self._top), 150) + 14
         every = 1 if self.numbered else ceil(longest / across)
-        for column in range(0, len(self._states) - every // 2, every):
+        for column in range(including % every, len(self._states), every):
             x = grid.left + (column + 0.5) * across
+            if column != including and column >= len(self._states) - every // 2:
+                break
             at = x, grid.top + 8 + 0.64 * self._size * self._lines
             part.add(self._label(self._top[column], column, at, every * across - 8, self._lines))
         return part

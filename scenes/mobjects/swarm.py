@@ -14,6 +14,7 @@ from markovreel.scenes.style.colors import Color
 _GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
 _STAGGER = 0.42
 _LANE = 9
+_LEAST_ROOM, _WIDEST_SPILL, _SPILLED_INK = 14, 36, 95
 
 
 class Swarm(Dots):
@@ -25,13 +26,20 @@ class Swarm(Dots):
         self._diagram, self._states, self._capacity = diagram, states, max(capacity, 1)
         count = states.shape[1]
         room = float(np.median(diagram.half_sizes.min(axis=1))) - 6
-        super().__init__(color, float(np.clip(0.72 * room / self._capacity**0.5, 1.2, 9)))
+        radius = float(np.clip(0.72 * room / self._capacity**0.5, 1.2, 9))
+        self.spills = room < _LEAST_ROOM
+        """The nodes are too small to hold a crowd that can be seen, so it gathers over them."""
+        if self.spills:
+            radius = float(np.clip(_SPILLED_INK / count**0.5, 1.2, 5))
+        super().__init__(color, radius)
         ranks = np.arange(count)
         self._spiral = polar(ranks * _GOLDEN_ANGLE, np.sqrt(ranks + 0.5))
         # Evenly spread but unrelated to a walker's seat, with no need for a seed.
         self._delays = _STAGGER * (ranks * 0.7548776662 % 1)
         self._lanes = polar(ranks * 2.0, _LANE * np.sqrt(ranks * 0.5698402910 % 1))
         self._seats = lru_cache(maxsize=3)(self._seat_offsets)
+        self.under_way: Ints = np.empty(0, np.intp)
+        """Those who are out on an arrow to another state."""
         self._moment: tuple[int, int, float] | None = None
 
     def move(
@@ -46,6 +54,7 @@ class Swarm(Dots):
         resting = self._diagram.centres.take(np.where(own < 1, sources, targets), axis=0)
         places = resting + np.where((own < 1)[:, None], self._seats(before), self._seats(after))
         moving = np.flatnonzero((own > 0) & (own < 1))
+        self.under_way = np.flatnonzero((np.abs(own - 0.5) < 0.22) & (sources != targets))
         if len(moving):
             t = own[moving]
             t = t * t * (3 - 2 * t)
@@ -70,4 +79,6 @@ class Swarm(Dots):
         ranks[order] = np.arange(len(states)) - (np.cumsum(counts) - counts)[states[order]]
         room = np.maximum(self._diagram.half_sizes.min(axis=1) - 4 - self.radius, 1)
         spacing = room / np.sqrt(np.maximum(counts, self._capacity))
+        if self.spills:
+            spacing = np.minimum(1.25 * self.radius, _WIDEST_SPILL / np.sqrt(np.maximum(counts, 1)))
         return np.asarray(self._spiral[ranks] * spacing[states, None])

@@ -1,13 +1,14 @@
-"""Lines that grow from left to right, each named at its end."""
+"""Lines that grow from left to right, each named at its tip."""
 
 from collections.abc import Sequence
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from markovcore.chain import Floats
 from markovreel.scenes.layout.box import Box
-from markovreel.scenes.layout.curves import NOTHING, circles, dashes, polyline
+from markovreel.scenes.layout.curves import NOTHING, circles, dashes, join, polyline, rounded
 from markovreel.scenes.layout.scale import Scale, round_up, spread
 from markovreel.scenes.mobjects.axes import Axes
 from markovreel.scenes.mobjects.ink import Label, Part, Shape
@@ -16,6 +17,7 @@ from markovreel.scenes.style.theme import DARK, Theme
 from markovreel.scenes.style.typeset import SMALLEST
 
 _NAME_SPACING = 27
+_MOST_RIDDEN = 17
 
 
 class Traces(Axes):
@@ -61,27 +63,26 @@ class Traces(Axes):
         crowded = len(self.steps) > self.plot.width / 14
         self._corners = [self.to_points(self.steps, column) for column in table.T]
         self._whole = [polyline(corners) for corners in self._corners]
-        self.lines = [self.put(Shape(color, width=3 if crowded else 4.5)) for color in colors]
+        # Thick zigzags that are close together would weave into a plaid.
+        turns = np.diff(np.sign(np.diff(table, axis=0).round(1)), axis=0)
+        zigzag = crowded and (np.abs(turns) == 2).mean() > 0.2
+        width = 2 if zigzag else 3 if crowded else 4.5
+        self.lines = [self.put(Shape(color, width=width)) for color in colors]
         self.tips = [self.put(Shape(color)) for color in colors]
-        self.names = self.put(Part())
-        if names:
-            wanted = [corners[-1, 1] for corners in self._corners]
-            gap = max(_NAME_SPACING, size + 2)
-            heights = spread(wanted, gap, self.plot.bottom + 2, self.plot.top + 2)
-            for name, color, height in zip(names, colors, heights, strict=True):
-                at = self.plot.right + 16, height
-                self.names.add(
-                    Label(
-                        theme,
-                        name,
-                        at,
-                        size=size,
-                        color=color,
-                        align="left",
-                        bold=True,
-                        width=name_room,
-                    )
-                )
+        style: dict[str, Any] = {"size": size, "align": "left", "bold": True, "width": name_room}
+        self._names = [
+            Label(theme, name, color=color, **style)
+            for name, color in zip(names, colors, strict=False)
+        ]
+        self._plates = Shape(theme.background)
+        self.names = self.put(Part(self._plates, *self._names))
+        # In a time-lapse, names that rode a zigzag would flicker, so they follow its average.
+        self._name_paths = np.array(self._corners)[:, :, 1]
+        if len(self.steps) > _MOST_RIDDEN:
+            averaged = _running_means(self._name_paths, len(self.steps) // 8)
+            closing = np.linspace(0, 1, len(self.steps)) ** 12
+            self._name_paths = averaged + closing * (self._name_paths[:, -1:] - averaged)
+        self._name_spacing = max(_NAME_SPACING, size + 2)
         self._reached: float | None = None
         self.grow_to(self.steps[-1])
 
@@ -100,16 +101,32 @@ class Traces(Axes):
         ahead = min(passed + 1, len(self.steps) - 1)
         span = self.steps[ahead] - self.steps[passed]
         amount = (step - self.steps[passed]) / span if span > 0 else 0.0
-        for line, tip, corners, whole in zip(
-            self.lines, self.tips, self._corners, self._whole, strict=True
-        ):
+        ends = np.array([c[passed] + amount * (c[ahead] - c[passed]) for c in self._corners])
+        earlier, later = self._name_paths[:, [passed, ahead]].T
+        self._place_names(ends[0, 0], earlier + amount * (later - earlier), passed >= 0)
+        for line, tip, end, whole in zip(self.lines, self.tips, ends, self._whole, strict=True):
             if passed < 0:
                 line.draw(NOTHING)
                 tip.draw(NOTHING)
                 continue
-            end = corners[passed] + amount * (corners[ahead] - corners[passed])
             drawn = whole[:ahead].copy()
             drawn[passed:, 2:] = end
             line.draw(drawn)
             tip.draw(circles(end, 6))
         return self
+
+    def _place_names(self, x: float, wanted: Floats, begun: bool) -> None:
+        if self._names:
+            # On its way, the lowest name keeps above the axis.
+            low = self.plot.bottom + float(np.clip(self.plot.right - x, 2, 18))
+            heights = spread(wanted, self._name_spacing, low, self.plot.top + 2)
+            for name, height in zip(self._names, heights, strict=True):
+                name.place((x + 16, height)).show(begun)
+            plates = (rounded(name.box.inset(left=-4, right=-4), 4) for name in self._names)
+            self._plates.draw(join(*plates) if begun and x < self.plot.right else NOTHING)
+
+
+def _running_means(rows: Floats, reach: int) -> Floats:
+    padded = np.pad(rows, ((0, 0), (reach, reach)), "reflect")
+    weights = np.hanning(2 * reach + 3)[1:-1]
+    return np.array([np.convolve(row, weights / weights.sum(), "valid") for row in padded])

@@ -6,6 +6,7 @@ from itertools import chain
 from pathlib import Path
 
 import av
+import av.filter
 import numpy as np
 from numpy.typing import NDArray
 
@@ -35,9 +36,7 @@ def open_media(path: Path) -> av.container.InputContainer:
     """A sound or video file itself. Playlists, which name other files, are not opened."""
     formats = "wav,w64,aiff,caf,mp3,aac,flac,ogg,mov,matroska,avi,asf,mpeg,mpegts,gif"
     try:
-        return av.open(
-            str(path.absolute()), options={"format_whitelist": formats}, metadata_errors="ignore"
-        )
+        return av.open(str(path.absolute()), options={"format_whitelist": formats})
     except av.FFmpegError:
         cause = "is not a sound or video file" if path.exists() else "does not exist"
         raise InputError(f"{path} {cause}.") from None

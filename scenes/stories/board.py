@@ -9,7 +9,7 @@ import numpy as np
 
 from markovcore.chain import Floats, Ints
 from markovcore.errors import InputError
-from markovcore.evolve import distributions, total_variation
+from markovcore.evolve import distributions, exact_distributions, total_variation
 from markovcore.limits import MAX_STEPS
 from markovcore.longrun import long_run, settling_step
 from markovcore.structure import structure
@@ -82,6 +82,20 @@ class BoardStory(Story[BoardOptions]):
         rows = distributions(self.walk, self.start, self.timeline.steps.tolist())
         return rows[:, : self.options.squares]
 
+    @property
+    def early_reach(self) -> list[dict[int, str]]:
+        """For each slow turn, the squares in reach, in the board's order, with their chances."""
+        squares, first = self.options.squares, self.options.start
+        behind = squares // 2 * any(move.startswith("-") for move in self.board.moves)
+        turns = range(min(SLOW_TURNS, self.steps) + 1)
+        rows = []
+        for row in exact_distributions(self.walk, self.start, turns):
+            reached = np.flatnonzero(row.values).tolist()
+            reached.sort(key=lambda s: (s - first + behind) % squares if s < squares else s)
+            texts = {s: entry(row, s) for s in reached}
+            rows.append({s: t if len(t) <= 5 else decimal(row.values[s]) for s, t in texts.items()})
+        return rows
+
     def measure(self, rows: Floats) -> Floats:
         """What the chart follows: the mass still playing, or else the distance left to go."""
         on_board = rows[..., : self.options.squares]
@@ -131,7 +145,7 @@ class BoardStory(Story[BoardOptions]):
             picks = f"Each turn, {'a fair coin' if coin else 'chance'} picks a move of"
         square = ", where i is the current square" if "i" in "".join(board.moves) else ""
         rule = f"{picks} {self._moves_listed()}{square}."
-        yield Beat("first-turn", rule, 3.5, 1, "Turn by turn", key_at=0.55)
+        yield Beat("first-turn", rule, 3.5, 1, "Turn by turn")
         splits = "splits among the moves" if max(board.weights) < 1 else "moves along"
         yield Beat(
             "next-turns",
@@ -182,11 +196,13 @@ class BoardStory(Story[BoardOptions]):
             when = f"until turn {self.settled:,}" if self.settled else f"by turn {MAX_STEPS:,}"
             return (
                 f"After {turns} the bars have yet to reach the marks. "
-                f"They are not within 0.01 {when}."
+                f"The distance is not down to 0.01 {when}."
             )
         if self.settled == 0:
             return f"The bars were at their limit from the start: {self._shape()}."
-        return f"By turn {self.settled:,} the bars are within 0.01 of the limit: {self._shape()}."
+        return (
+            f"By turn {self.settled:,} the distance to the limit is at most 0.01: {self._shape()}."
+        )
 
     def _shape(self) -> str:
         exact, reached = self.outlook.average, np.flatnonzero(self.limit)

@@ -67,6 +67,9 @@ class Lesson:
 
 
 class ClassesStory(Story[ClassesOptions]):
+    # Each step sends parcels down the same arrows, which is one flash.
+    ticks_per_second = 2.5
+
     def prepare(self) -> None:
         self.title = "Communicating classes"
         self.chain = chain = self.read_drawable(self.options.chain)
@@ -179,7 +182,7 @@ class ClassesStory(Story[ClassesOptions]):
     def tell(self) -> Iterator[Beat]:
         yield Beat(
             "question",
-            "The arrows alone say a lot about a chain's long run.",
+            "The arrows alone say a lot about a chain’s long run.",
             4,
             section="Communication",
             shows=links_described(self.cast),
@@ -226,7 +229,7 @@ class ClassesStory(Story[ClassesOptions]):
                 "transient",
                 f"A walker can leave {these} and never return: {are} transient.",
                 section="Recurrence",
-                shows=f"Lit up: the {counted(len(self.exits), 'arrow')} between classes.",
+                shows=f"The chain has {counted(len(self.exits), 'arrow')} between classes.",
             )
         these, are = self._these(self.shape.recurrent)
         caption = f"No arrow leaves {these}: {are} recurrent."

@@ -10,7 +10,7 @@ from markovcore.chain import Floats, Ints
 from markovcore.errors import InputError
 from markovcore.evolve import distributions
 from markovcore.limits import MAX_STEPS
-from markovcore.longrun import long_run
+from markovcore.longrun import long_run, settling_step
 from markovcore.simulate import trajectory, visit_fractions
 from markovcore.start import parse_start
 from markovcore.structure import structure
@@ -25,11 +25,13 @@ from markovreel.scenes.stories.starts import DEAD_ENDS_KEEP
 from markovreel.scenes.stories.story import Story, Table
 from markovreel.scenes.stories.timeline import Beat
 from markovreel.scenes.stories.verdicts import class_periods, conditions, stride_for
-from markovreel.scenes.stories.words import described, entry, links_described, states_listed
+from markovreel.scenes.stories.words import described, entry, links_described, listed, states_listed
 from markovreel.scenes.style.cast import Cast
 
 _MOST_CHAINS = 3
-_LEAST_STEPS = 20
+CLOSE_UP_STEPS = 16
+_MOST_WITHOUT_CLOSE_UP = 30
+_LOOKS_FLAT = 0.004
 _WALK_STEPS = 10_000
 
 
@@ -68,6 +70,22 @@ class Case(Course):
         self.path = trajectory(walk, first, walk_steps, rng).states
         self.walk_outlook = long_run(walk, point_mass(len(walk), int(self.path[-1])))
         self.cast: Cast
+        self.steps: int
+        """How far its chart of π(n) goes."""
+
+    def steps_to_show(self) -> int:
+        """Until the lines are flat, or have repeated themselves a few times."""
+        if self.outlook.converges:
+            wait = settling_step(self.walk, self.start, _LOOKS_FLAT, MOST_USUAL_STEPS)
+        else:
+            wait = None if self.settled is None else self.settled + 3 * self.outlook.period
+        wait = MOST_USUAL_STEPS if wait is None else min(wait, MOST_USUAL_STEPS)
+        return CLOSE_UP_STEPS if wait <= CLOSE_UP_STEPS else int(round_up(wait))
+
+    @property
+    def needs_close_up(self) -> bool:
+        """On the whole chart, the first steps would be too close together to follow."""
+        return self.steps > _MOST_WITHOUT_CLOSE_UP
 
     def fraction_trace(self) -> tuple[Ints, Floats]:
         steps = len(self.path) - 1
@@ -80,12 +98,12 @@ class Case(Course):
         """A few words on π(n), for the chart."""
         return "converges" if self.outlook.converges else f"period {self.outlook.period:,}"
 
-    def explanation(self, steps: int) -> str:
+    def explanation(self) -> str:
         shape, periods = structure(self.walk), class_periods(self.walk)
         if not self.outlook.converges:
             cause = "is irreducible but periodic" if shape.irreducible else "has a periodic class"
             return f"{cause}: π(n) oscillates for ever, with period {self.outlook.period:,}."
-        late = self.settled is None or self.settled > steps
+        late = self.settled is None or self.settled > self.steps
         converges = "converges in the end" if late else "converges"
         if shape.regular:
             return f"is irreducible and aperiodic, so by Perron–Frobenius π(n) {converges}."
@@ -111,12 +129,12 @@ class ConvergenceStory(Story[ConvergenceOptions]):
             start = parse_start(options.start, walk, "--start")
             case = Case(walk, start, self.walk_steps, options.seed)
             case.cast = self.cast_of(walk.chain, case.outlook.average.values + start.values / 10)
+            case.steps = options.steps or case.steps_to_show()
             self.cases.append(case)
         names = [case.name for case in self.cases]
         for number, case in enumerate(self.cases, 1):
             case.name += f" {number}" if names.count(case.name) > 1 else ""
-        settling = [MOST_USUAL_STEPS if c.settled is None else c.settled for c in self.cases]
-        self.steps = options.steps or int(round_up(max(_LEAST_STEPS, *settling)))
+        self.steps = max(case.steps for case in self.cases)
         strides = [stride_for(case.walk, case.start) for case in self.cases]
         self.stride = int(np.lcm.reduce(strides))
         if len(self.cases) > 1:
@@ -146,15 +164,25 @@ class ConvergenceStory(Story[ConvergenceOptions]):
             min(4, self.steps),
             "The distribution",
         )
+        further = any(case.needs_close_up for case in self.cases)
         if self.steps > 4:
             caption = "Each line follows the chance of being in one state."
-            yield Beat("distribution", caption, min(8, 1 + self.steps / 3), self.steps)
+            yield Beat("distribution", caption, 5, CLOSE_UP_STEPS if further else self.steps)
+        if further:
+            slow = [case.name[:20] for case in self.cases if case.needs_close_up]
+            whose = f" for {listed(slow)}" * (len(slow) < len(self.cases))
+            yield Beat(
+                "long-run",
+                f"Now take a longer view{whose}, up to step {self.steps:,}.",
+                5,
+                self.steps,
+            )
         for number, case in enumerate(self.cases, 1):
             top = case.cast.featured(10)
             average = described(case.cast, top, (entry(case.outlook.average, s) for s in top))
             yield Beat(
                 f"verdict-{number}",
-                f"{case.name[:30] if several else 'This chain'} {case.explanation(self.steps)}",
+                f"{case.name[:30] if several else 'This chain'} {case.explanation()}",
                 reveal=True,
                 shows=f"The {'limit' if case.outlook.converges else 'average'} of π(n): {average}.",
             )

@@ -35,6 +35,7 @@ from markovreel.scenes.style.numbers import decimal
 
 _MOST_STEPS = 5000
 _USUAL_STEPS = 12, 300
+_CLOSING_STEPS = 4
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,10 +70,15 @@ class CrowdStory(Story[CrowdOptions]):
         self.outlook = long_run(walk, self.start)
         least, most = _USUAL_STEPS
         self.settled = settling_step(walk, self.start, limit=options.steps or most)
-        self.steps = options.steps or max(least, most if self.settled is None else self.settled)
+        usual = most if self.settled is None else self.settled + _CLOSING_STEPS
+        self.steps = options.steps or max(least, usual)
         self.stride = stride_for(walk, self.start)
         self.final = distributions(walk, self.start, [self.steps])[0]
-        self.cast = self.cast_of(chain, self.outlook.average.values + self.final)
+        self.cast = self.cast_of(
+            chain,
+            self.outlook.average.values + self.final,
+            np.flatnonzero(self.start.values == 1).tolist(),
+        )
         *_, (last, _) = self._simulate([self.steps])
         self.last_shares = self._shares(last[-1])
 
@@ -133,25 +139,29 @@ class CrowdStory(Story[CrowdOptions]):
             6,
             min(3, self.steps),
         )
+        # The crowd keeps moving while the outcome is told, if that is true all the while.
+        told = self.steps - _CLOSING_STEPS
+        if told <= 3 or self.settled is None or self.settled > told:
+            told = self.steps
         if self.steps > 3:
             yield Beat(
                 "long-run",
                 "Step after step the crowd follows π(n), and a large crowd follows it closely.",
-                min(12, 1 + 0.9 * (self.steps - 3)),
-                self.steps,
+                min(12, 1 + 0.9 * (told - 3)),
+                told,
                 "The long run",
             )
+        yield Beat("outcome", self._outcome(), 4.5, self.steps, "The outcome", reveal=True)
         top = self.cast.featured(10)
         pairs = (f"{decimal(self.last_shares[s])} against {decimal(self.final[s])}" for s in top)
         gap = float(np.abs(self.last_shares - self.final).max())
         miss = f"is within about {decimal(gap)} of" if gap > 1e-12 else "exactly matches"
         yield Beat(
             "comparison",
-            f"After {counted(self.steps, 'step')}, every bar {miss} its mark.",
-            section="The outcome",
+            f"After {counted(self.steps, 'step')}, each state’s share of the crowd {miss} π(n).",
+            4,
             shows=f"The crowd's shares against π(n): {described(self.cast, top, pairs)}.",
         )
-        yield Beat("outcome", self._outcome(), 4, reveal=True)
 
     def _outcome(self) -> str:
         if not self.outlook.converges:
@@ -164,7 +174,7 @@ class CrowdStory(Story[CrowdOptions]):
             return f"π(n) has a limit, but is still {distance} from it in total variation."
         if self.settled == 0 and np.allclose(self.start.values, self.final, rtol=1e-9, atol=0):
             return "The start was already stationary, so π(n) has not changed at all."
-        return f"π(n) is now close to a stationary distribution, where π = {self.times('π')}."
+        return f"π(n) is now close to a stationary π = {self.times('π')}, so the marks barely move."
 
     def tables(self) -> Iterator[Table]:
         header, steps = ["step", *self.chain.states], self.timeline.steps.tolist()

@@ -65,6 +65,7 @@ class DiagramStory(Story[DiagramOptions]):
         links = chain.links_from(state)
         link = max(links, key=lambda k: (chain.targets[k] != state, chain.probabilities[k]))
         here, there = cast.mention(state), cast.mention(int(chain.targets[link]))
+        self.ringed["arrow"] = [state, int(chain.targets[link])]
         self.lit["arrow"], chance = [link], link_label(chain, link)
         yield Beat("arrow", f"An arrow is a possible move: {here} → {there} has chance {chance}.")
         if len(links) > 1:
@@ -73,6 +74,7 @@ class DiagramStory(Story[DiagramOptions]):
         loops = np.flatnonzero(chain.sources == chain.targets)
         if len(closed := loops[leaving[chain.sources[loops]] == 1]):
             self.lit["absorbing"] = closed[:_MOST_LIT].tolist()
+            self.ringed["absorbing"] = chain.sources[self.lit["absorbing"]].tolist()
             names, verb = (
                 states_listed(cast, chain.sources[closed], 3),
                 "is" if len(closed) == 1 else "are",

@@ -26,10 +26,12 @@ from markovreel.scenes.style.numbers import decimal, link_label
 
 _SLOW_STEPS = 3
 _SUMS_IN_STEP = 3
+_MOST_WAYS_OUT = 5
 _LEAST_STEPS = 8
 _SMALL_CHAIN = 200
 # Close enough for three decimal places to stop changing.
 _SETTLED = 1e-4
+_LEAST_WRITTEN = 0.0005
 
 _MEMORYLESS = {
     "running-max": "The next maximum depends on the present one alone, not on the rolls so far.",
@@ -69,15 +71,19 @@ class EvolutionStory(MatrixStory[EvolutionOptions]):
 
         # The example should have a choice to make, and more than one way to be reached.
         leaving, arriving = np.diff(chain.offsets), np.bincount(chain.targets, None, len(chain))
-        merit = 4 * (leaving > 1) + 2 * (arriving > 1) + self.start.values
+        merit = 8 * (leaving > 1) + 4 * (leaving <= _MOST_WAYS_OUT) + 2 * (arriving > 1)
+        merit = merit + self.start.values
         self.focus = int(np.argmax(merit))
         """The state whose row is the example."""
         self.link = max(
             chain.links_from(self.focus),
             key=lambda link: (chain.targets[link] != self.focus, chain.probabilities[link]),
         )
-        importance = sum(vector.values for vector in self.first) + self.final
-        self.cast = self.cast_of(chain, importance, [self.focus, int(chain.targets[self.link])])
+        importance = sum(vector.values for vector in self.first) + self.final / 4
+        # If only part of the matrix fits, that part should hold the whole of the example row.
+        ways_out = chain.targets[chain.links_from(self.focus)].tolist()
+        ways_out = ways_out if len(ways_out) <= _MOST_WAYS_OUT else [int(chain.targets[self.link])]
+        self.cast = self.cast_of(chain, importance, [self.focus, *ways_out])
 
     def _enough_steps(self) -> int:
         most = 5000 if len(self.chain) <= _SMALL_CHAIN else 300
@@ -110,7 +116,12 @@ class EvolutionStory(MatrixStory[EvolutionOptions]):
         carrying = before.values[chain.sources] > 0
         arriving = np.bincount(chain.targets[carrying], None, len(chain))
         states = [state for state in self.described_states if arriving[state]]
-        states.sort(key=lambda state: abs(arriving[state] - 3.2))
+        # A good example can be checked: its terms are in the picture, and not too small to write.
+        unclear = ~np.isin(chain.sources, self.described_states)
+        unclear |= before.values[chain.sources] < _LEAST_WRITTEN
+        doubts = np.bincount(chain.targets[carrying & unclear], None, len(chain)) > 0
+        tiny = after.values < 10 * _LEAST_WRITTEN
+        states.sort(key=lambda state: (tiny[state], doubts[state], abs(arriving[state] - 3.2)))
         held, texts = self.spelled(before.numbers), self.spelled(after.numbers)
         sums = {}
         for state in sorted(states[: _SUMS_IN_STEP if step == 2 else 1]):

@@ -12,7 +12,7 @@ from markovcore.chain import Floats
 from markovcore.errors import InputError
 from markovcore.evolve import MAX_SQUARED_STATES, matrix_power
 from markovcore.limits import MAX_STEPS
-from markovcore.longrun import class_shares, settling_step
+from markovcore.longrun import class_shares, long_run, settling_step
 from markovcore.powers import averaging, has_route, power_rows
 from markovcore.structure import first_positive_power, structure
 from markovcore.vector import Numbers
@@ -54,7 +54,7 @@ class PowersOptions(DiagramOptions):
     target: str | None = option(
         None,
         "The state whose chances are plotted from every start. In the spread bound, y is 1 there "
-        "and 0 elsewhere. By default, the one with the largest stationary probability.",
+        "and 0 elsewhere. By default, the one with the largest long-run share.",
         metavar="STATE",
     )
 
@@ -76,14 +76,16 @@ class PowersStory(MatrixStory[PowersOptions]):
         self.title = "Powers of the transition matrix"
         self.shape, self.shares = structure(walk), class_shares(walk)
         self.positive = first_positive_power(walk)
-        self.target = int(np.argmax(self.shares.values))
+        # With several closed classes, the most telling column is in one that many starts reach.
+        popular = long_run(walk, np.full(n, 1 / n)).average.values
+        self.target = int(np.argmax(popular))
         if options.target is not None:
             try:
                 self.target = chain.index(options.target)
             except InputError as error:
                 raise InputError(f"--target: {error}") from None
         self._choose_routes()
-        self.cast = self.cast_of(chain, self.shares.values, [self.target, *self.ends])
+        self.cast = self.cast_of(chain, popular, [self.target, *self.ends])
         self.states = self.cast.featured(_MOST_SHOWN)
         """Those whose rows are computed."""
         self.period = math.lcm(*class_periods(walk))
@@ -130,6 +132,13 @@ class PowersStory(MatrixStory[PowersOptions]):
             shown |= {self.positive * k for k in range(1, _ROUNDS + 1)}
         rows = power_rows(self.walk, self.states, sorted(shown))[..., self.states]
         return dict(zip(sorted(shown), rows, strict=True))
+
+    def telling_starts(self, count: int) -> list[int]:
+        """States to plot from. One that is shut away from `target` stands for all such."""
+        shape, ranked = self.shape, self.cast.ranked
+        shut = ~shape.transient[ranked] & (shape.class_of[ranked] != shape.class_of[self.target])
+        spare = shut & (np.cumsum(shut) > 1)
+        return sorted(ranked[np.argsort(spare, kind="stable")][:count].tolist())
 
     def chances(self, starts: list[int]) -> tuple[list[int], Floats]:
         """Powers from 1 to the last, and for each the chance of `target` from these starts."""

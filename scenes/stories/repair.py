@@ -240,7 +240,7 @@ class RepairStory(Story[RepairOptions]):
     def _fault(self) -> str:
         before = self.before
         if before.sound:
-            return "Both conditions hold, so this chain needs no repair. What would one cost?"
+            return "Both conditions hold, so it needs no repair. Try one, and see what changes."
         if before.closed > 1:
             also = ", and a period too" if before.periods else ""
             return f"It has {before.closed:,} closed classes{also}. It never forgets its start."

@@ -92,8 +92,9 @@ class SurferStory(Story[SurferOptions]):
             yield Beat("teleporting", rule)
         for step in self.slow_hops:
             section = "" if step else "One hop at a time"
-            caption = self._hop(step)
-            yield Beat(f"hop-{step + 1}", caption, 3.8, step + 1, section, key_at=0.49)
+            caption, there = self._hop(step), self.cast.mention(self.path.states[step + 1])
+            shows = f"X({step + 1}) is {there}."
+            yield Beat(f"hop-{step + 1}", caption, 3.8, step + 1, section, shows=shows, key_at=0.49)
         yield Beat(
             "count",
             f"Keep count. Each bar is the fraction of time spent so far on that {noun}.",
@@ -128,6 +129,10 @@ class SurferStory(Story[SurferOptions]):
             return f"{here} has only one arrow, and the surfer {outcome}."
         if self.walk.damping < 1:
             return f"It follows one of the {len(links):,} arrows from {here}, and {outcome}."
+        if step == 0:
+            return f"Chance picks one of the {len(links):,} arrows that leave {here}."
+        if step == 1:
+            return f"From {here} it has {len(links):,} choices. How it got here does not matter."
         chance = link_label(self.chain, link)
         return (
             f"From {here} it has {len(links):,} choices. It {outcome}, which had chance {chance}."
@@ -148,7 +153,7 @@ class SurferStory(Story[SurferOptions]):
             )
         if self.options.steps < 100:
             return "The marks are the long-run values, which the bars near if the walk goes on."
-        return "Now much faster. In the long run, the bars close in on the marks."
+        return "Now much faster. The marks are the exact long-run fractions, which the bars near."
 
     def _observed(self) -> str:
         fractions = described(self.cast, self.order[:10], map(decimal, self.observed[self.order]))

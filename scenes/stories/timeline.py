@@ -19,6 +19,7 @@ CHARACTERS_PER_SECOND = 17
 _LEAD_IN, _LEAD_OUT = 0.3, 0.4
 _KEY_FRAME_BEFORE_END = 0.3
 _FADE = 0.3
+_SLOW_TICK, _REST_SHARE, _LONGEST_REST = 0.9, 0.28, 0.6
 
 
 @dataclass(frozen=True)
@@ -85,9 +86,12 @@ class Timeline:
                 first, last = start + _LEAD_IN / pace, start + length - _LEAD_OUT / pace
                 room = max(1, int((last - first) * min(ticks_per_second, float(frame_rate))))
                 jumps = _jumps(beat.step - steps[-1], room, stride)
-                edges = np.linspace(first, last, len(jumps) + 1).tolist()
-                self.tick_starts += edges[:-1]
-                self.tick_ends += edges[1:]
+                # Slow steps rest in between, so that each can be seen with its numbers.
+                spell = (last - first) / len(jumps)
+                rest = min(_REST_SHARE * spell, _LONGEST_REST) * (spell > _SLOW_TICK)
+                edges = np.linspace(first, last + rest, len(jumps) + 1)
+                self.tick_starts += edges[:-1].tolist()
+                self.tick_ends += (edges[1:] - rest).tolist()
                 steps += (steps[-1] + np.cumsum(jumps)).tolist()
         self.steps: Ints = np.array(steps)
         """The steps that are shown: tick `k` goes from `steps[k]` to `steps[k + 1]`."""
@@ -141,6 +145,16 @@ class Moment:
     def nearest(self) -> int:
         """The place in `timeline.steps` of the whole step whose numbers are shown."""
         return self.after if self.blend >= 0.5 else self.before
+
+    @property
+    def settled(self) -> float:
+        """The opacity for numbers: they fade while a slow step is under way and neither is true."""
+        line = self.timeline
+        if self.blend in (0, 1):
+            return 1.0
+        length = line.tick_ends[self.before] - line.tick_starts[self.before]
+        slow = length > _SLOW_TICK * (1 - _REST_SHARE)
+        return smooth((abs(2 * self.blend - 1) - 0.3) / 0.6) if slow else 1.0
 
     @property
     def step(self) -> int:

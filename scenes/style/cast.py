@@ -48,8 +48,17 @@ class Cast:
         """The `count` most important states, in the chain's order."""
         return sorted(self.ranked[:count].tolist())
 
+    def among(self, shown: Sequence[int]) -> str:
+        """What a chart's title adds when only some of the states are in it."""
+        return f", {len(shown)} of {len(self):,} states" * (len(shown) < len(self))
+
     def color(self, state: int) -> Color:
         return self._colors.get(state, self.theme.muted)
+
+    def subdued(self) -> list[Color]:
+        """Each state's colour, with the grey ones faint enough to be a backdrop."""
+        faint = self.theme.tint(self.theme.line, 0.5)
+        return [self._colors.get(state, faint) for state in range(len(self))]
 
     def name(self, state: int) -> str:
         return self.chain.states[state]

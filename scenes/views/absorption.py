@@ -22,7 +22,7 @@ from markovreel.scenes.style.numbers import decimal, probability
 from markovreel.scenes.views.view import View
 
 _LINE_STATES = range(6, 15)
-_MOST_DOTS = 2000
+_MOST_DOTS, _LEAST_TRAVELLER = 2000, 3.5
 _MOST_LIT_STATES = 40
 _LEAST_HISTOGRAM = 230
 
@@ -99,7 +99,12 @@ class AbsorptionView(View[AbsorptionStory]):
         self.members = [np.flatnonzero(rows == row) for row in range(len(story.row_colors))]
         self.piles = [Dots(color, self.swarm.radius) for color in story.row_colors]
         self.walking = Dots(self.theme.accent, self.swarm.radius)
-        self.walkers = self.put(Part(*self.piles, self.walking))
+        self.walkers = self.diagram.traffic.put(Part(*self.piles, self.walking))
+        # One walker alone on an arrow needs more size to be seen than one in a crowd.
+        self.travelling = self.diagram.traffic.put(Dots(self.theme.accent, _LEAST_TRAVELLER))
+        self.travelling.show(self.swarm.radius < _LEAST_TRAVELLER)
+        if self.swarm.spills:
+            self.diagram.recolor(story.cast.subdued())
 
     def _build_bars(self, box: Box) -> None:
         story = self.story
@@ -164,7 +169,7 @@ class AbsorptionView(View[AbsorptionStory]):
         self.histogram.show(now.ease("first-steps", 0.3, 0.4))
         answered = now.ease("conclusion", 1)
         self.bars.set_values(now.between(self.shares), marks=story.row_chances)
-        self.bars.write(0, self.readouts[now.nearest]).marks.show(answered)
+        self.bars.write(0, self.readouts[now.nearest], now.settled).marks.show(answered)
         self.bars.columns[1].show(answered)
         self.histogram.set_shares(now.between(story.histograms)).exact.show(answered)
         self.observed_mean.show(now.ease("observed", 0.3) * (not now.reached("conclusion")))
@@ -177,6 +182,7 @@ class AbsorptionView(View[AbsorptionStory]):
         step = self.story.timeline.steps[now.after] - (now.blend < 1)
         stopped = int(self.stop_times.searchsorted(step, "right"))
         self.walking.place(places[stopped:])
+        self.travelling.place(places[self.swarm.under_way])
         for pile, members in zip(self.piles, self.members, strict=True):
             pile.place(self.seats[members[: members.searchsorted(stopped)]])
         self.walkers.show(now.ease("question", 0.2))

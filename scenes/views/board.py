@@ -1,5 +1,7 @@
 """The board with its bars; beside it the rules, a chart of progress and the theorem's checklist."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from markovreel.scenes.frames.adapter import StoryScene
@@ -7,6 +9,7 @@ from markovreel.scenes.layout.box import Box
 from markovreel.scenes.layout.curves import NOTHING, along, arrowheads, circles, join, polyline
 from markovreel.scenes.layout.scale import Scale, Zoom
 from markovreel.scenes.mobjects.boards import Ring, Row
+from markovreel.scenes.mobjects.branching import Branching
 from markovreel.scenes.mobjects.card import Card
 from markovreel.scenes.mobjects.checklist import Checklist
 from markovreel.scenes.mobjects.ink import Label, Part, Shape
@@ -77,6 +80,13 @@ class BoardView(View[BoardStory]):
         if self.chart.title.box.right < chart.right - 120:
             self.chart.add(self.readout)
         self.readouts = [decimal(value) for value in story.measure(story.bars)]
+        reach, room = story.early_reach, replace(chart, bottom=side.bottom)
+        self.close_up = None
+        if (rows := Branching.rows_that_fit(room, reach)) > 1:
+            title = "Squares in reach, and their chances"
+            self.close_up = self.put(
+                Branching(theme, room, story.board.chain, reach[:rows], title, "turn")
+            )
 
     def _moves_from(self, turn: int) -> dict[tuple[int, int], float]:
         """The mass that each move carries on this turn, before any jump."""
@@ -101,7 +111,13 @@ class BoardView(View[BoardStory]):
         self.track.show(now.ease("question", -0.1, 0.8))
         self.jumps.show(now.ease("question", 0.6))
         self.rules.show(now.ease("question", 0.6))
-        self.chart.show(now.ease("question", 1.1))
+        if self.close_up is None:
+            self.chart.show(now.ease("question", 1.1))
+        else:
+            following = "long-run" if story.steps > SLOW_TURNS else "outcome"
+            self.close_up.grow_to(now.position)
+            self.close_up.show(now.ease("question", 1.1) * (1 - now.ease(following, 0, 0.3)))
+            self.chart.show(now.ease(following, 0.3, 0.3))
         settled = now.ease("outcome") if story.outlook.converges else 0
         self.track.set_values(
             now.between(story.bars),
@@ -121,11 +137,11 @@ class BoardView(View[BoardStory]):
             arrows.show(current * smooth(now.blend / 0.12) * smooth((1 - now.blend) / 0.12))
             if arrows.visibility and hops:
                 centres = [along(self.track.arc(*hop), now.glide) for hop in hops]
-                radii = 4 + 11 * np.sqrt(list(hops.values()))
+                radii = 3 + 7 * np.sqrt(list(hops.values()))
                 beads = circles(centres, radii * arrows.visibility)
         self.beads.draw(beads)
         self.chart.grow_to(now.position)
-        self.readout.write(self.readouts[now.nearest])
+        self.readout.write(self.readouts[now.nearest]).show(now.settled)
         for index, item in enumerate(self.checklist.items):
             item.show(now.ease("reason", 0.3 + 0.8 * index))
 

@@ -8,7 +8,8 @@ from markovreel.scenes.layout.box import Box
 from markovreel.scenes.layout.curves import Curves, join, rounded
 from markovreel.scenes.mobjects.diagram import Diagram
 from markovreel.scenes.mobjects.flow import Moves, Parcels
-from markovreel.scenes.mobjects.ink import Label, Shape
+from markovreel.scenes.mobjects.ink import Label, Part, Shape
+from markovreel.scenes.mobjects.spotlight import Spotlight
 from markovreel.scenes.mobjects.tiles import Tile, is_strip, tile_boxes
 from markovreel.scenes.stories.classes import ClassesStory, Lesson
 from markovreel.scenes.stories.timeline import Moment, smooth
@@ -22,7 +23,7 @@ _QUESTIONS = [
     ("Periods", "When can a walker return?"),
 ]
 _MARGIN, _RIM = 16, 3
-_MOST_LIT, _MOST_REGIONS = 60, 40
+_MOST_LIT, _MOST_EXITS, _MOST_REGIONS = 60, 20, 40
 _BEAD = 0.35
 _PHASE_STEPS = 4
 _SWAP = 0.35
@@ -50,6 +51,11 @@ class ClassesView(View[ClassesStory]):
         for shape in self.beads.shapes:
             shape.paint(theme.accent)
         self.add(self.diagram, self.beads, self.parcels)
+        self.paths = {lesson.key: lesson.witnesses for lesson in story.lessons}
+        self.paths["communicate"] = list(story.pair or ())
+        self.paths["one-way"] = [story.exits[:1].tolist()]
+        self.names = {key: self.put(self._names_along(ways)) for key, ways in self.paths.items()}
+        self.exits = self._telling_exits()
 
         self.questions = [
             self.put(Tile(theme, cell, *question))
@@ -98,6 +104,22 @@ class ClassesView(View[ClassesStory]):
         self.diagram = diagram(stage)
         return side
 
+    def _names_along(self, paths: list[list[int]]) -> Part:
+        """Those that the diagram lacks, starting with each path's end."""
+        links = [link for path in paths for link in path[-1:] + path]
+        chain = self.story.chain
+        states = np.column_stack([chain.targets[links], chain.sources[links]]).ravel().tolist()
+        return Spotlight(self.diagram, states).words
+
+    def _telling_exits(self) -> list[int]:
+        """Every link between classes, or if they are many, the likeliest way out of each."""
+        story, chain = self.story, self.story.chain
+        if len(story.exits) <= _MOST_EXITS:
+            return list(story.exits.tolist())
+        likeliest = story.exits[np.argsort(-chain.probabilities[story.exits], kind="stable")]
+        firsts = np.unique(story.shape.class_of[chain.sources[likeliest]], return_index=True)[1]
+        return list(likeliest[firsts][:_MOST_LIT].tolist())
+
     def _notches(self) -> Curves:
         """Gaps in the regions, for the probabilities of the links between them."""
         tags = map(self.diagram.drawing.probabilities.get, self.story.exits.tolist())
@@ -132,6 +154,8 @@ class ClassesView(View[ClassesStory]):
         beads = Moves(chain.sources[links], chain.targets[links], np.full(len(links), _BEAD))
         self.beads.carry(beads, progress)
         self.diagram.highlight(lit)
+        for key, names in self.names.items():
+            names.show(now.in_turn([key]))
         one_step = steps[now.after] - steps[now.before] == 1
         self.parcels.carry(self._flows[now.before], now.glide * one_step)
         flowing = now.ease("first-steps", 0, 0.3)
@@ -197,6 +221,7 @@ class ClassesView(View[ClassesStory]):
             _swap(tile.detail, tile.count, verdict, now.ease(beat, 0.3))
             tile.gauge.show(now.ease("first-steps", _SWAP, _SWAP))
             tile.hold(float(now.between(tile.masses)), now.nearest)
+            tile.readout.show(now.settled)
 
         for lesson, panel in zip(lessons, self.panels, strict=True):
             staying = now.during(lesson.key, self._last_beat(lesson), _SWAP)
@@ -213,11 +238,8 @@ class ClassesView(View[ClassesStory]):
 
     def _walking(self, now: Moment) -> tuple[list[int], float, Lit]:
         """The links that carry a bead, how far along it is, and the links that are lit."""
-        story, key = self.story, now.beat.key
+        paths, key = self.paths, now.beat.key
         glow = 1 - smooth((now.progress(key) - 0.96) / 0.04)
-        paths = {lesson.key: lesson.witnesses for lesson in story.lessons}
-        paths["communicate"] = list(story.pair or ())
-        paths["one-way"] = [story.exits[:1].tolist()]
         if key in paths:
             shares = _shares(now, key, paths[key])
             current = max(0, int(np.count_nonzero(shares)) - 1)
@@ -229,7 +251,7 @@ class ClassesView(View[ClassesStory]):
             lit.setdefault(path[hop], glow * smooth(3 * (hops - hop)))
             return [path[hop]], hops - hop, lit
         if key == "transient":
-            lit = dict.fromkeys(story.exits[:_MOST_LIT].tolist(), glow * now.ease(key))
+            lit = dict.fromkeys(self.exits, glow * now.ease(key))
             return [], 0, lit
         if key == "phases":
             steps = np.clip((now.progress(key) - 0.15) / 0.78, 0, 1) * _PHASE_STEPS

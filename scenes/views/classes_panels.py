@@ -93,7 +93,7 @@ class StateBars(Bars):
 
     def follow(self, now: Moment) -> Self:
         self.set_values(now.between(self._levels), top=self._zoom.at(now.time))
-        return self.write(0, self._texts[now.nearest])
+        return self.write(0, self._texts[now.nearest], now.settled)
 
 
 class PeriodPanel(Panel):

@@ -12,7 +12,7 @@ from markovreel.scenes.mobjects.checklist import Checklist
 from markovreel.scenes.mobjects.diagram import Diagram
 from markovreel.scenes.mobjects.ink import Label, Part, Shape
 from markovreel.scenes.mobjects.traces import Traces
-from markovreel.scenes.stories.convergence import Case, ConvergenceStory
+from markovreel.scenes.stories.convergence import CLOSE_UP_STEPS, Case, ConvergenceStory
 from markovreel.scenes.stories.timeline import Moment
 from markovreel.scenes.style.theme import Theme
 from markovreel.scenes.views.view import View
@@ -21,7 +21,7 @@ _LONGEST_LINEAR_WALK = 300
 
 
 class _Column(Part):
-    def __init__(self, theme: Theme, box: Box, case: Case, steps: int) -> None:
+    def __init__(self, theme: Theme, box: Box, case: Case) -> None:
         super().__init__()
         self.frame = self.put(Shape(theme.accent, rounded(box.inset(-14), 18), width=3))
         if box.width > 3 * box.height:
@@ -55,17 +55,23 @@ class _Column(Part):
             "names": [cast.name(state) for state in states],
             "colors": [cast.color(state) for state in states],
         }
-        at, rows = case.distribution_trace(steps)
+        at, rows = case.distribution_trace(case.steps)
         walked, fractions = case.fraction_trace()
         limits = case.walk_outlook.average.values[states]
         lines["y"] = Scale(
             0, round_up(max(rows[:, states].max(), fractions[:, states].max(), *limits))
         )
-        self.distribution = self.put(
-            Traces(upper, at, rows[:, states], title="P(X(n) = i)", **lines)
-        )
+        title = "P(X(n) = i)" + cast.among(states)
+        aims = case.outlook.average.values[states].tolist() if case.outlook.converges else []
+        whole = {"title": title, "targets": aims, **lines}
+        self.distribution = self.put(Traces(upper, at, rows[:, states], **whole))
         # Until the walk needs its half, the distribution has the room of both charts.
-        self.large = self.put(Traces(charts, at, rows[:, states], title="P(X(n) = i)", **lines))
+        self.large = self.put(Traces(charts, at, rows[:, states], **whole))
+        self.close_up = None
+        if case.needs_close_up:
+            at, rows = case.distribution_trace(CLOSE_UP_STEPS)
+            lines["y"] = Scale(0, max(lines["y"].high, round_up(rows[:, states].max())))
+            self.close_up = self.put(Traces(charts, at, rows[:, states], title=title, **lines))
         color = theme.good if case.outlook.converges else theme.bad
         corner = charts.right, charts.top - 16
         self.stacked = upper.right == charts.right
@@ -93,7 +99,7 @@ class ConvergenceView(View[ConvergenceStory]):
         cases, inner = self.story.cases, box.inset(left=16, right=16, bottom=4)
         cells = (inner.columns if self.wide else inner.rows)(*[1] * len(cases), gap=44)
         self.columns = [
-            self.put(_Column(self.theme, cell, case, self.story.steps))
+            self.put(_Column(self.theme, cell, case))
             for cell, case in zip(cells, cases, strict=True)
         ]
 
@@ -108,9 +114,15 @@ class ConvergenceView(View[ConvergenceStory]):
             leaving, arriving = now.ease("fractions", 0, 0.3), now.ease("fractions", 0.3, 0.4)
             filled = now.ease("question", delay + 1.4) * (1 - leaving)
             column.diagram.fill(now.between(levels) * filled)
-            column.large.grow_to(now.position).show(now.ease("question", 0.9) * (1 - leaving))
+            charted = now.ease("question", 0.9) * (1 - leaving)
+            if column.close_up is not None:
+                column.close_up.grow_to(now.position)
+                column.close_up.show(charted * (1 - now.ease("long-run", 0, 0.25)))
+                charted *= now.ease("long-run", 0.25, 0.25)
+            column.large.grow_to(now.position).show(charted)
             column.distribution.show(arriving)
             verdict = f"verdict-{number}"
+            column.large.marks.show(now.ease(verdict, 1.2))
             column.frame.show(now.during(verdict) * (len(self.columns) > 1))
             column.verdict.show(now.ease(verdict, 1.2) * (column.stacked or 1 - leaving))
             for index, item in enumerate(column.checklist.items):

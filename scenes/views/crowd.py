@@ -19,9 +19,11 @@ class CrowdView(View[CrowdStory]):
         stage, side = box.split(0.56, 0.44, gap=56)
         self.diagram = self.put(Diagram(cast, stage, node_scale=1.6, names_outside=True))
         fullest = story.shares[min(3, len(story.shares) - 1) :].max() * story.options.walkers
-        self.swarm = self.put(
+        self.swarm = self.diagram.traffic.put(
             Swarm(self.theme.accent, self.diagram, story.snapshots.states, round(fullest))
         )
+        if self.swarm.spills:
+            self.diagram.recolor(cast.subdued())
         rows = Rows(cast, min(12, Bars.room_for(side)))
         self.shares, self.exact = rows.gather(story.shares), rows.gather(story.exact)
         tallest = self.shares.clip(self.exact)[:, : len(rows.states)].max(axis=1)
@@ -55,7 +57,7 @@ class CrowdView(View[CrowdStory]):
         top = self.zoom.at(now.time)
         self.bars.set_values(now.between(self.shares), top=top, marks=now.between(self.exact))
         for column, texts in enumerate(self.readouts):
-            self.bars.write(column, texts[now.nearest])
+            self.bars.write(column, texts[now.nearest], now.settled)
         self.bars.marks.show(now.ease("prediction"))
         self.bars.columns[1].show(now.ease("prediction"))
 

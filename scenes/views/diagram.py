@@ -2,14 +2,13 @@
 
 from markovreel.scenes.frames.adapter import StoryScene
 from markovreel.scenes.layout.box import Box
-from markovreel.scenes.layout.curves import join
 from markovreel.scenes.mobjects.diagram import Diagram
-from markovreel.scenes.mobjects.ink import Shape
+from markovreel.scenes.mobjects.spotlight import Spotlight
 from markovreel.scenes.stories.diagram import DiagramStory
 from markovreel.scenes.stories.timeline import Moment
 from markovreel.scenes.views.view import View
 
-_RING = 7
+_ROOM_FOR_RINGS = 10
 
 
 class DiagramView(View[DiagramStory]):
@@ -17,18 +16,14 @@ class DiagramView(View[DiagramStory]):
         story = self.story
         self.keeps_title = bool(story.options.title)
         top = box.top if self.keeps_title or self.logo else self.safe.top
-        self.diagram = self._diagram(box, _RING + 3)
+        self.diagram = self._diagram(box, _ROOM_FOR_RINGS)
         self.figure = self._diagram(Box(self.safe.left, self.safe.bottom, self.safe.right, top), 0)
-        self.rings = {
-            key: self.put(
-                Shape(
-                    self.theme.accent,
-                    join(*(self.diagram.outline(s, _RING) for s in states)),
-                    width=4,
-                )
+        self.spotlights = {}
+        for key in dict.fromkeys([*story.lit, *story.ringed]):
+            links = [] if story.options.no_probabilities else story.lit.get(key, [])
+            self.spotlights[key] = self.put(
+                Spotlight(self.diagram, story.ringed.get(key, []), links)
             )
-            for key, states in story.ringed.items()
-        }
 
     def _diagram(self, box: Box, clearance: float) -> Diagram:
         cast, labelled = self.story.cast, not self.story.options.no_probabilities
@@ -39,14 +34,14 @@ class DiagramView(View[DiagramStory]):
         self.diagram.reveal(now.ease("draw", 0.1, 2.6))
         self.diagram.show(staying)
         self.title.show(self.keeps_title or staying)
-        self.figure.show(now.ease("figure", 0.4, 0.5))
+        self.figure.show(now.ease("figure", 0.2, 0.5))
         lit: dict[int, float] = {}
         for key, links in self.story.lit.items():
             if strength := now.in_turn([key]):
                 lit = dict.fromkeys(links, strength)
         self.diagram.highlight(lit)
-        for key, ring in self.rings.items():
-            ring.show(now.in_turn([key]))
+        for key, spotlight in self.spotlights.items():
+            spotlight.show(now.in_turn([key]))
 
 
 class DiagramScene(StoryScene):

@@ -73,7 +73,7 @@ class _Column(Part):
         self.bars.below.paint(run.cast.theme.tint(self.tint, 1 - 0.25 * now.ease("distance")))
         self.bars.above.paint(mix(self.tint, accent, now.ease("distance")))
         self.early.show(early)
-        self.early.values[1].write(self.distances[now.nearest])
+        self.early.values[1].write(self.distances[now.nearest]).show(now.settled)
         self.early.values[2].write(
             run.time_text if now.step >= run.waiting or now.reached("times") else "?"
         )

@@ -70,7 +70,8 @@ class PowersView(MatrixView[PowersStory]):
         )
         shape = len(self.states), len(self.states)
         self.matrix = self.put(Matrix(names.grid, shape, theme=theme, widest=widest))
-        self.add(names.beside(self.matrix.box), names.above(self.matrix.box), self.note)
+        columns = names.above(self.matrix.box, self.states.index(story.target))
+        self.add(names.beside(self.matrix.box), columns, self.note)
         y = names.box.top + 36
         self.symbol = self.put(
             Label(theme, "", (names.box.left, y), size=46, align="left", bold=True)
@@ -91,7 +92,7 @@ class PowersView(MatrixView[PowersStory]):
 
     def _build_traces(self, box: Box) -> None:
         story, cast = self.story, self.story.cast
-        starts = cast.featured(Traces.room_for(box))
+        starts = story.telling_starts(Traces.room_for(box))
         steps, chances = story.chances(starts)
         self.traces = Traces(
             box,

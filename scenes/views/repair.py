@@ -24,7 +24,7 @@ from markovreel.scenes.views.view import View
 
 _SWAP = 0.4
 _MOST_JUMPS, _MOST_PINNED, _MOST_LINES = 12, 12, 5
-_MEANINGS = ["Just one set of states traps the walk.", "Its round trips share no common factor."]
+_MEANINGS = ["Does just one set of states trap the walk?", "Do round trips share no common factor?"]
 
 
 def _titles(story: RepairStory) -> tuple[str, str]:
@@ -144,6 +144,7 @@ class RepairView(View[RepairStory]):
             ]
         names, colors = zip(*lines, strict=True)
         title, y = f"P(X(n) = {watched})", Scale(0, top)
+        title += cast.among(states) * (story.watched is None)
         return {"theme": self.theme, "names": names, "colors": colors, "title": title, "y": y}
 
     def _add_bars(self) -> None:

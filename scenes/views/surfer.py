@@ -9,6 +9,7 @@ from markovreel.scenes.mobjects.bars import Bars
 from markovreel.scenes.mobjects.choice import Choice, Option
 from markovreel.scenes.mobjects.diagram import Diagram
 from markovreel.scenes.mobjects.path_plot import PathPlot
+from markovreel.scenes.mobjects.spotlight import Spotlight
 from markovreel.scenes.mobjects.walker import CLEARANCE, Walker
 from markovreel.scenes.stories.surfer import SurferStory
 from markovreel.scenes.stories.timeline import Moment, smooth
@@ -26,6 +27,12 @@ class SurferView(View[SurferStory]):
         stage, side = box.split(1, 1, gap=56)
         self.diagram = self.put(Diagram(cast, stage, clearance=CLEARANCE))
         self.surfer = self.put(Walker(self.theme, self.diagram))
+        early = story.path.states[: len(story.slow_hops) + 1].tolist()
+        self.visited = [
+            self.put(Spotlight(self.diagram, early[hop : hop + 2])) for hop in story.slow_hops
+        ]
+        for spotlight in self.visited:
+            spotlight.rings.show(0)
 
         upper, lower = side.rows(0.44, 0.56, gap=28)
         rows = Rows(cast, min(PathPlot.room_for(upper), Bars.room_for(lower)))
@@ -83,7 +90,8 @@ class SurferView(View[SurferStory]):
         if any("/" in text for text in exact) and all("." not in t and len(t) <= 6 for t in exact):
             names = max(self.theme.width_of(name, 30, True) for name in rows.names)
             if box.width - min(names, 0.32 * box.width) > 690:
-                columns = {"exact": exact, "≈": columns["exact"]}
+                pairs = zip(exact, columns["exact"], strict=True)
+                columns["exact"] = [f"{a} ≈ {b}" if "/" in a else b for a, b in pairs]
         columns["observed"] = [decimal(value) for value in self.observed]
         own = len(rows.states)
         self.ranking = self.put(
@@ -95,7 +103,7 @@ class SurferView(View[SurferStory]):
                 top=round_up(max(self.final[:own].max(), self.observed[:own].max())),
                 title="Fraction of time",
                 columns=list(columns),
-                widest=max((text for texts in columns.values() for text in texts), key=len),
+                widest=[max(texts, key=len) for texts in columns.values()],
             )
         )
         for index, texts in enumerate(columns.values()):
@@ -115,11 +123,12 @@ class SurferView(View[SurferStory]):
         self.surfer.show(now.ease("question", 1.6) * (1 - now.ease("ranking")))
         source, target = story.path.states[arriving - 1 : arriving + 1].tolist()
         self.surfer.hop(source, target, travel, bool(story.path.teleported[arriving - 1]))
-        for hop, choice in zip(story.slow_hops, self.choices, strict=True):
+        for hop, choice, visited in zip(story.slow_hops, self.choices, self.visited, strict=True):
             first = "question" if hop == 0 else f"hop-{hop + 1}"
             fading_in = now.ease(first, 1.8 if hop == 0 else 0.15, 0.25)
             following = f"hop-{hop + 2}" if hop + 1 in story.slow_hops else "count"
             choice.show(fading_in * (1 - now.ease(following, 0, 0.15)))
+            visited.show(choice.own_opacity)
             choice.spin(min(1, now.blend / _CHOOSING) if arriving == hop + 1 else arriving > hop)
         self.diagram.highlight(self._lit_links(now, source, arriving - 1) if slow else {})
 

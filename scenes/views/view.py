@@ -30,7 +30,9 @@ class View(Part, Generic[SceneStory]):
         self.frame = Box.frame(*story.options.pixels)
         self.wide = self.frame.width > 1.2 * self.frame.height
         """16:9 or 4:3, rather than square or portrait."""
-        self.safe = self.frame.inset(
+        # 854x480 is not quite 16:9, and a preview should be laid out as the final video will be.
+        even = Box.around((0, 0), self.frame.width // 8 * 8, self.frame.height // 8 * 8)
+        self.safe = even.inset(
             left=MARGIN_ACROSS, right=MARGIN_ACROSS, top=MARGIN_UP, bottom=MARGIN_UP
         )
         header, content = self.safe.cut_top(_HEADER, gap=26)

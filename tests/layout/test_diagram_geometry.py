@@ -67,9 +67,12 @@ def overlaps(diagram):
             found.append("ink outside the box")
     found += [f"{label.text} is too small" for label in labels if label.block.size < 24]
     found += [f"{a.text} on {b.text}" for a, b in combinations(labels, 2) if a.box.overlaps(b.box)]
+    # In a dense cloud, a leader's name may cover grey specks, but nothing else.
+    grey = [diagram.cast.color(s) == diagram.cast.theme.muted for s in range(len(diagram.cast))]
+    specks = np.array(grey) & (diagram.half_sizes[:, 1] <= 11)
     for label in labels:
         home = np.abs(diagram.centres - label.at).max(axis=1) <= 0.5
-        if (from_rims(diagram, area_of(label.box))[:, ~home] < 0).any():
+        if (from_rims(diagram, area_of(label.box))[:, ~home & ~specks] < 0).any():
             found.append(f"{label.text} on a node")
         if (from_rims(diagram, label.outline()[:, 0])[:, home] > 0).any():
             found.append(f"{label.text} spills out of its node")

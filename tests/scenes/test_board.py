@@ -26,7 +26,7 @@ def test_the_ending_says_what_happened_and_why(moves, phrases):
 
 
 def test_a_short_run_does_not_claim_to_have_converged():
-    assert "not within 0.01 until turn 1,090" in ending(steps=60)
+    assert "not down to 0.01 until turn 1,090" in ending(steps=60)
 
 
 @pytest.mark.parametrize(
@@ -69,3 +69,19 @@ def test_bar_lengths_are_the_probabilities(shape):
 )
 def test_other_boards_pass_the_audit(options, size):
     assert audit(view_of("board", **options, size=size)) == []
+
+
+def test_the_close_up_of_a_fair_coin_is_pascals_triangle():
+    close_up = view_of("board", start=34).close_up
+    assert list(close_up.tiles[3]) == [1, 2, 3, 4]
+    assert [[label.text for label in row] for row in close_up.chances] == [
+        ["1"],
+        ["1/2", "1/2"],
+        ["1/4", "1/2", "1/4"],
+        ["1/8", "3/8", "3/8", "1/8"],
+    ]
+
+
+def test_the_close_up_stops_at_a_row_that_is_too_wide():
+    assert [len(row) for row in view_of("board", moves="1..6").close_up.tiles] == [1, 6]
+    assert view_of("board", moves="1..20").close_up is None

@@ -29,7 +29,10 @@ def test_the_traces_are_the_distributions_and_the_fractions_settle():
     limits = [[3 / 10, 1 / 2, 1 / 5], [27 / 92, 45 / 92, 20 / 92], [0, 0, 1]]
     for column, stay, limit in zip(view.columns, (0, 0.1, 1), limits, strict=True):
         matrix = np.array([[0, 1, 0], [0.6, 0, 0.4], [0, 1 - stay, stay]])
-        rows = np.array([np.linalg.matrix_power(matrix, n)[0] for n in range(view.story.steps + 1)])
+        steps = range(int(column.large.x.high) + 1)
+        rows = np.array([np.linalg.matrix_power(matrix, n)[0] for n in steps])
+        if stay:
+            assert rows[-1] == pytest.approx(limit, abs=0.005), "the lines should end flat"
         for state in range(3):
             assert levels(column.large, state) == pytest.approx(rows[:, state])
             assert levels(column.fractions, state)[-1] == pytest.approx(limit[state], abs=0.02)

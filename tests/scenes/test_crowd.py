@@ -13,7 +13,7 @@ def test_the_dots_in_each_node_are_what_the_bars_count(steps):
     assert inside.sum() == 500
     assert [float(cell.text) for cell in view.bars.cells[0]] == pytest.approx(inside / 500)
     gap = np.abs(inside / 500 - view.story.final).max()
-    assert f"{gap:.3f}" in view.story.timeline.beats[-2].caption
+    assert f"{gap:.3f}" in view.story.timeline.beats[-1].caption
 
 
 def test_the_marks_are_the_exact_distribution_and_a_large_crowd_is_near_it():
@@ -48,4 +48,4 @@ def test_travelling_dots_keep_to_the_arrows():
     ],
 )
 def test_the_outcome_is_true(options, phrase):
-    assert phrase in view_of("crowd", **options).story.timeline.beats[-1].caption
+    assert phrase in view_of("crowd", **options).story.timeline.beats[-2].caption

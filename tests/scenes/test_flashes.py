@@ -43,6 +43,8 @@ def luminance_of(path):
         ("convergence", {"chain": ["swap", "periodic3"]}),
         ("evolution", {"chain": "swap"}),
         ("powers", {"chain": "periodic3"}),
+        ("classes", {"chain": "periodic3"}),
+        ("repair", {"chain": "swap"}),
         ("board", {"moves": "1,7"}),
         ("board", {"moves": "1,7", "view": "bars"}),
     ],

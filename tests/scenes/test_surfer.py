@@ -21,7 +21,9 @@ def test_web5_ends_on_the_exact_ranking_with_the_observed_fractions():
     view.seek(view.story.timeline.closing_time)
     ranking = view.ranking
     assert [name.text for name in sorted(ranking.names, key=lambda n: -n.at[1])] == list("ACBDE")
-    assert [Fraction(cell.text) * 39 for cell in ranking.cells[0]] == [12, 9, 10, 6, 2]
+    exact, rounded = zip(*(cell.text.split(" ≈ ") for cell in ranking.cells[0]), strict=True)
+    assert [Fraction(text) * 39 for text in exact] == [12, 9, 10, 6, 2]
+    assert rounded == ("0.308", "0.231", "0.256", "0.154", "0.051")
     counted = np.bincount(view.story.path.states) / 251
     assert [float(cell.text) for cell in ranking.cells[-1]] == pytest.approx(counted, abs=5e-4)
     assert lengths(ranking) == pytest.approx(counted / 0.4)

@@ -1,4 +1,5 @@
 from fractions import Fraction
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -47,3 +48,12 @@ def test_spread_labels_keep_their_order_and_distance(seed):
     wanted = np.random.default_rng(seed).normal(100, 60, 6)
     placed = spread(wanted, 30, 0, 200)[np.argsort(wanted)]
     assert np.diff(placed).min() >= 30 - 1e-9 and placed[0] >= 0 and placed[-1] <= 200
+
+
+def test_slow_steps_rest_and_hide_their_numbers_while_they_switch():
+    timeline = Timeline([Beat("slow", "", 7, 3), Beat("fast", "", 5, 500)], Fraction(60))
+    moments = [timeline.at(timeline.frame_time(n)) for n in range(timeline.frame_count)]
+    switches = [now for last, now in pairwise(moments) if now.step != last.step]
+    assert [now.settled for now in switches[:3]] == [0, 0, 0]
+    assert all(now.settled == 1 for now in moments if now.reached("fast"))
+    assert timeline.tick_starts[1] - timeline.tick_ends[0] > 0.5

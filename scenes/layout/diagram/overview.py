@@ -19,6 +19,7 @@ from markovreel.scenes.style.typeset import SMALLEST, Block
 _LEADERS = 10
 _MOST_NAMED = 60
 _LARGEST_BLANK = 14.0
+_LARGEST_COVERED = 11.0
 _MOST_TWIN_LANES = 100
 """With more links than this, the two lanes of a road merge into one line with two heads."""
 _LARGEST_RADIUS = 26.0
@@ -159,6 +160,10 @@ def _names_beside(brief: Brief, nodes: Nodes, arrows: Arcs, states: list[int]) -
     halves: Spots = np.array([half_size(name) for name in names])
     choices = labels.round_nodes(nodes[states], halves, np.full(len(states), 1j), 0)
     costs = labels.hindered(choices, nodes, brief.box, 0)
+    # In a dense cloud a name has to cover something: let it be specks of no importance.
+    spared = nodes.radii > _LARGEST_COVERED
+    spared[brief.cast.ranked[: len(brief.cast.theme.palette)]] = True
+    costs = np.minimum(costs, labels.hindered(choices, nodes[spared], brief.box, 0) + 3)
     if len(arrows) <= 400:
         costs += np.minimum(labels.among_arrows(choices, arrows, 0), 2)
     spots, paid = labels.settle(choices, costs)
