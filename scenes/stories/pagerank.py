@@ -120,6 +120,9 @@ class PagerankStory(Story[PagerankOptions]):
             self.stride = stride_for(Walk(chain, recipe.damping), self.uniform)
         elif recipe.damping == 1:
             self.stride = min(math.lcm(*class_periods(recipe.walk)), MAX_STEPS)
+        if self.stride > 1:
+            # Two bars that swap places at every tick pass each spot twice, which is two flashes.
+            self.ticks_per_second = 1.25
 
     @property
     def uniform(self) -> Floats:

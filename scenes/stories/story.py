@@ -40,7 +40,7 @@ class Story(Generic[SceneOptions]):
     What depends on which steps are shown (`timeline.steps`) goes in a cached property.
     """
 
-    ticks_per_second: ClassVar[float] = 4
+    ticks_per_second: float = 4
     """Four changes a second are two flashes; WCAG 2.3.1 allows three."""
     default_suffix: ClassVar[str] = ".mp4"
     title: str

@@ -55,6 +55,14 @@ def test_periodic_chains_flash_at_most_three_times_a_second(tmp_path, scene, opt
     assert most_flashes(luminance_of(clip.path)) <= 3
 
 
+@pytest.mark.parametrize("damping", [1, 0.99])
+def test_ranks_that_keep_changing_places_do_not_flash(tmp_path, damping):
+    picture = {"size": "320x180", "fps": FPS, "duration": 25, "theme": "light"}
+    output = tmp_path / "a.mp4"
+    markovreel.render("pagerank", "periodic3", damping=damping, **picture, output=output)
+    assert most_flashes(luminance_of(output)) <= 3
+
+
 def test_the_measure_sees_a_strobe():
     luminance = np.zeros((60, 18, 32))
     luminance[np.arange(60) % 6 < 3, :2, :3] = 0.5
