@@ -45,7 +45,7 @@ class Clip:
     def _repr_html_(self) -> str | None:
         from markovreel.scenes.files.notebook import inline
 
-        return inline(self.paths, self.reel)
+        return inline(self.paths, self.reel, self.story.options.language)
 
 
 def render(scene: str, chain: object = None, **options: Any) -> Clip:

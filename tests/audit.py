@@ -18,7 +18,9 @@ from markovcore.errors import InputError
 from markovcore.presets import PRESETS
 from markovreel.scenes.frames.painter import Painter
 from markovreel.scenes.layout.box import Box
-from markovreel.scenes.mobjects.ink import Label
+from markovreel.scenes.mobjects.axes import Axes
+from markovreel.scenes.mobjects.bars import Bars
+from markovreel.scenes.mobjects.ink import Label, Part
 from markovreel.scenes.options.declare import declarations
 from markovreel.scenes.registry import SCENES
 from markovreel.scenes.style.colors import rgb
@@ -26,6 +28,7 @@ from markovreel.scenes.style.colors import rgb
 SMALLEST_TEXT = 24
 TEXT_CONTRAST = 4.5
 MARGIN = 40
+LEAST_PLOT = 100
 CHARACTERS_PER_SECOND = 17
 # A few pixels of a neighbouring mark may graze the corner of a label's box.
 GRAZED_SHARE = 0.03
@@ -54,6 +57,7 @@ def audit(view):
         visible = [label for label in labels if label.visibility > 0.02 and label.text.strip()]
         found = [
             *_text_faults(visible, view.frame, backdrop.pixels),
+            *_crushed_charts(view),
             *_stray_marks(marks, view.frame),
             *_caption_faults(beat.caption, timeline.lengths[index]),
         ]
@@ -95,6 +99,16 @@ def _contrast(label, frame, pixels):
 def _luminance(colors):
     linear = np.where(colors <= 0.04045, colors / 12.92, ((colors + 0.055) / 1.055) ** 2.4)
     return linear @ [0.2126, 0.7152, 0.0722]
+
+
+def _crushed_charts(part):
+    if isinstance(part, Bars | Axes) and part.visibility > 0.02:
+        if part.plot.width < LEAST_PLOT or part.plot.height < LEAST_PLOT / 2:
+            size = f"{part.plot.width:.0f}x{part.plot.height:.0f}"
+            yield f"the chart {part.title.text!r} has only {size} px"
+    elif isinstance(part, Part):
+        for member in part.submobjects:
+            yield from _crushed_charts(member)
 
 
 def _stray_marks(marks, frame):

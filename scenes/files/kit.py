@@ -52,6 +52,8 @@ def write_kit(job: Job, folder: Path, navigation: Sequence[Link] = ()) -> None:
         base = hosted or f"{usual}{quote(folder.name)}/"
         urls = {part: escape(base + quote(file)) for part, file in names._asdict().items()}
         snippet = TEMPLATES.get_template(f"snippets/{name}")
-        pasted = snippet.render(reel=reel, urls=urls, hosted=bool(hosted))
+        pasted = snippet.render(
+            reel=reel, urls=urls, hosted=bool(hosted), language=job.options.language
+        )
         # As Markdown, a site builder would take each snippet for a page.
         (folder / "snippets" / name).with_suffix(".txt").write_text(pasted, "utf-8")

@@ -1,5 +1,6 @@
 """H.264 for browsers and slides: High profile, 4:2:0, BT.709, constant rate."""
 
+import math
 from collections.abc import Collection, Iterable
 from fractions import Fraction
 from pathlib import Path
@@ -9,7 +10,8 @@ from markovreel.scenes.files.reel import Frame
 from markovreel.scenes.files.yuv import YuvEncoder
 
 # A fixed quantiser needs no look-ahead, which is half of x264's work on frames that barely change.
-_X264 = "qp=25:bframes=0:scenecut=0:weightp=0"
+# Searching between pixels (subme) is a quarter of the rest, and gains little on flat drawings.
+_X264 = "chroma-qp-offset=3:trellis=1:subme=0:bframes=0:scenecut=0:weightp=0"
 
 
 def write_mp4(
@@ -24,5 +26,7 @@ def write_mp4(
 
 
 def h264(path: Path, size: tuple[int, int], rate: Fraction, cuts: Collection[int]) -> YuvEncoder:
-    options = {"preset": "veryfast", "forced-idr": "1", "x264-params": _X264}
+    # In a smaller picture the same text has thinner strokes, which need a finer quantiser.
+    quantiser = min(max(round(27 + 5 * math.log2(min(size) / 1080)), 20), 27)
+    options = {"preset": "veryfast", "forced-idr": "1", "x264-params": f"qp={quantiser}:{_X264}"}
     return YuvEncoder(path, "libx264", options, size, rate, cuts=cuts)

@@ -23,7 +23,7 @@ _KINDS = {
 """What a browser can show, the best first."""
 
 
-def inline(paths: Sequence[Path], reel: Reel) -> str | None:
+def inline(paths: Sequence[Path], reel: Reel, language: str) -> str | None:
     """HTML that holds the best of these files, so that a saved notebook still shows it."""
     files = [path / KitNames.of(path.resolve()).video if path.is_dir() else path for path in paths]
     for suffix, kind in _KINDS.items():
@@ -31,6 +31,7 @@ def inline(paths: Sequence[Path], reel: Reel) -> str | None:
             if file.suffix.lower() == suffix and file.is_file():
                 return TEMPLATES.get_template("notebook.html").render(
                     reel=reel,
+                    language=language,
                     kind=kind.partition("/")[0],
                     source=[file.read_text("utf-8")]
                     if kind == "text/html"

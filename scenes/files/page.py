@@ -29,6 +29,7 @@ def write_page(
     reel = job.reel
     TEMPLATES.get_template("page.html").stream(
         reel=reel,
+        language=job.options.language,
         colors=page_colors(reel.theme),
         video=[video] if video else data_url("video/mp4", job.mp4),
         poster=[poster] if poster else embedded_poster(reel),

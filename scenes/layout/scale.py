@@ -50,6 +50,9 @@ class Scale:
         """Round values in the range, with no more than `at_most` gaps between them."""
         low, high = (math.log10(v) if self.log else v for v in (self.low, self.high))
         step = round_up((high - low) / max(1, at_most), _ROUND_STEPS)
+        if low == 0 < high < step and not self.log:
+            # A scale that showed only its 0 would say nothing.
+            step = round_up(high / 2 * (1 + 1e-6), _ROUND_STEPS)
         if self.whole or self.log:
             step = 5 if step == 2.5 else max(1, step)
         first, last = math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9)

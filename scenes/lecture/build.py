@@ -42,6 +42,7 @@ class LectureFiles:
     """The numbers of the clips whose video was not in the cache, and had to be made."""
     inputs: tuple[Path, ...]
     reel: JoinedReel = field(repr=False)
+    language: str = field(repr=False)
 
     @property
     def path(self) -> Path:
@@ -55,7 +56,7 @@ class LectureFiles:
     def _repr_html_(self) -> str | None:
         from markovreel.scenes.files.notebook import inline
 
-        return inline(self.paths, self.reel)
+        return inline(self.paths, self.reel, self.language)
 
 
 def render_lecture(file: str | os.PathLike[str], **options: Any) -> LectureFiles:
@@ -86,7 +87,9 @@ def render_lecture(file: str | os.PathLike[str], **options: Any) -> LectureFiles
     read = [Path(name) for take in takes for name in take.record.read]
     numbers = tuple(take.plan.number for take in fresh)
     chapters = chapter_list(reel.chapters)
-    return LectureFiles(paths, reel.duration, chapters, numbers, (*inputs, *read), reel)
+    return LectureFiles(
+        paths, reel.duration, chapters, numbers, (*inputs, *read), reel, chosen.language
+    )
 
 
 def chosen_clips(lecture: Lecture) -> Sequence[Plan]:

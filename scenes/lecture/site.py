@@ -59,6 +59,7 @@ def write_site(job: Job, folder: Path) -> None:
         write_kit(Job(page.reel, options, video), folder / page.folder, links)
     TEMPLATES.from_string(Path(__file__).with_name("site.html").read_text("utf-8")).stream(
         title=lecture.title,
+        language=job.options.language,
         duration=lecture.duration,
         colors=page_colors(lecture.theme),
         whole=_WHOLE,

@@ -18,6 +18,7 @@ from markovreel.scenes.style.theme import DARK, Theme
 _TICK_ROW = 36
 _LEAST_ROW, _MOST_ROW = 36, 150
 _MOST_TICKS = 4
+_LEAST_PLOT = 160
 
 
 class Bars(Panel):
@@ -42,16 +43,18 @@ class Bars(Panel):
         colors = colors or (theme.palette * count)[:count]
         body = box.inset(top=HEADING, bottom=_TICK_ROW)
         self.row_height = body.height / count
-        size = float(np.clip(round(0.55 * self.row_height), 26, 34 if box.width > 700 else 28))
-        longest = max(theme.width_of(name, size, True) for name in names)
-        if longest > 0.3 * box.width:
-            size = 24
-            longest = min(0.32 * box.width, max(theme.width_of(n, size, True) for n in names))
         samples = [widest] * len(columns) if isinstance(widest, str) else widest
-        widths = [
-            max(theme.width_of(sample, size), theme.width_of(head, 24)) + 34
-            for sample, head in zip(samples, columns, strict=True)
-        ]
+        usual = float(np.clip(round(0.55 * self.row_height), 26, 34 if box.width > 700 else 28))
+        # Text and gaps give way until the bars have room.
+        for size, name_share, gap in ((usual, 0.3, 34), (24, 0.32, 34), (24, 0.24, 16)):
+            whole = max(theme.width_of(name, size, True) for name in names)
+            longest = min(whole, name_share * box.width)
+            widths = [
+                max(theme.width_of(sample, size), theme.width_of(head, 24)) + gap
+                for sample, head in zip(samples, columns, strict=True)
+            ]
+            if (longest == whole or size == 24) and box.width - longest - sum(widths) > _LEAST_PLOT:
+                break
         rights = [box.right - sum(widths[k + 1 :]) for k in range(len(columns))]
         self.plot = body.inset(left=longest + 18, right=sum(widths) + 22)
 

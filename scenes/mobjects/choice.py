@@ -43,7 +43,7 @@ class Choice(Panel):
                 (option.name, 0.68, (44, 32, 24)),
                 (option.label, 0.28, (34, 24)),
             ):
-                room = tile.width - min(20, tile.width / 6)
+                room = tile.width - float(np.clip(tile.width / 6, 13, 20))
                 size = next((s for s in sizes if theme.width_of(text, s, up > 0.5) <= room), 0)
                 if size or (up > 0.5 and room > 90):
                     at = tile.point(0.5, up)

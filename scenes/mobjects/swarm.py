@@ -31,6 +31,7 @@ class Swarm(Dots):
         """The nodes are too small to hold a crowd that can be seen, so it gathers over them."""
         if self.spills:
             radius = float(np.clip(_SPILLED_INK / count**0.5, 1.2, 5))
+        self._spill = float(np.clip(3 * (room + 6), 16, _WIDEST_SPILL))
         super().__init__(color, radius)
         ranks = np.arange(count)
         self._spiral = polar(ranks * _GOLDEN_ANGLE, np.sqrt(ranks + 0.5))
@@ -80,5 +81,5 @@ class Swarm(Dots):
         room = np.maximum(self._diagram.half_sizes.min(axis=1) - 4 - self.radius, 1)
         spacing = room / np.sqrt(np.maximum(counts, self._capacity))
         if self.spills:
-            spacing = np.minimum(1.25 * self.radius, _WIDEST_SPILL / np.sqrt(np.maximum(counts, 1)))
+            spacing = np.minimum(1.25 * self.radius, self._spill / np.sqrt(np.maximum(counts, 1)))
         return np.asarray(self._spiral[ranks] * spacing[states, None])

@@ -16,6 +16,7 @@ _SIDES = range(128, 4097)
 _WIDEST = 2.4
 _GIF_SIDE, _GIF_RATE = 960, 15
 _ADDRESS = re.compile(r"(https?://[^/?#\s]+|[^:/?#\s][^:/?#]*|(?=/))(/[^?#]*)?", re.IGNORECASE)
+_LANGUAGE = re.compile(r"[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8})*")
 _QUALITIES = {
     "l": (854, 480, 15),
     "m": (1280, 720, 30),
@@ -44,9 +45,16 @@ class OutputOptions(Options):
     base_url: str | None = _output(
         None, "Where the kit's files will be hosted, for its snippets.", metavar="URL"
     )
+    language: str = _output(
+        "en", "Tells browsers and screen readers the language of reworded captions.", metavar="TAG"
+    )
     preview: bool = _output(False, "Open the result.")
 
     def check(self) -> None:
+        if not _LANGUAGE.fullmatch(self.language):
+            raise InputError(
+                f"--language must be a tag such as de or pt-BR, not '{self.language}'."
+            )
         if self.base_url is not None and not _ADDRESS.fullmatch(self.base_url):
             raise InputError(
                 f"--base-url must be a folder's address, such as https://example.edu/week1/ or "

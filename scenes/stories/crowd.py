@@ -59,7 +59,8 @@ class Snapshots:
 
 
 class CrowdStory(Story[CrowdOptions]):
-    ticks_per_second = 1.6
+    # Slow enough for the crowd to come to rest, and be counted, after every step.
+    ticks_per_second = 1.08
 
     def prepare(self) -> None:
         options = self.options

@@ -16,7 +16,7 @@ from markovreel.scenes.views.view import View
 class CrowdView(View[CrowdStory]):
     def build(self, box: Box) -> None:
         story, cast = self.story, self.story.cast
-        stage, side = box.split(0.56, 0.44, gap=56)
+        stage, side = box.columns(0.56, 0.44, gap=56) if self.wide else box.rows(0.58, 0.42, gap=28)
         self.diagram = self.put(Diagram(cast, stage, node_scale=1.6, names_outside=True))
         fullest = story.shares[min(3, len(story.shares) - 1) :].max() * story.options.walkers
         self.swarm = self.diagram.traffic.put(

@@ -150,6 +150,8 @@ class MethodsView(View[MethodsStory]):
     def _table(self, box: Box) -> Scorecard:
         story, theme = self.story, self.theme
         places = 4 if box.width > 700 else 3
+        if places == 3 and story.exact.values.max() > 0.999:
+            places = 2  # ">0.999" would not fit
         rows = [
             (
                 (story.cast.name(state), story.cast.color(state)),

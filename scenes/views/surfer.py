@@ -24,9 +24,9 @@ _CHOOSING, _SETTING_OFF = 0.42, 0.52
 class SurferView(View[SurferStory]):
     def build(self, box: Box) -> None:
         story, cast = self.story, self.story.cast
-        stage, side = box.split(1, 1, gap=56)
+        stage, side = box.columns(1, 1, gap=56) if self.wide else box.rows(1, 1, gap=36)
         self.diagram = self.put(Diagram(cast, stage, clearance=CLEARANCE))
-        self.surfer = self.put(Walker(self.theme, self.diagram))
+        self.surfer = self.diagram.traffic.put(Walker(self.theme, self.diagram))
         early = story.path.states[: len(story.slow_hops) + 1].tolist()
         self.visited = [
             self.put(Spotlight(self.diagram, early[hop : hop + 2])) for hop in story.slow_hops
@@ -34,7 +34,8 @@ class SurferView(View[SurferStory]):
         for spotlight in self.visited:
             spotlight.rings.show(0)
 
-        upper, lower = side.rows(0.44, 0.56, gap=28)
+        divide = side.columns if side.width > 2 * side.height else side.rows
+        upper, lower = divide(0.44, 0.56, gap=28)
         rows = Rows(cast, min(PathPlot.room_for(upper), Bars.room_for(lower)))
         path = story.path
         self.path = self.put(

@@ -152,6 +152,15 @@ def test_snippets_use_the_base_url_and_only_what_platforms_keep(tmp_path):
         assert not re.search(stripped, (folder / f"snippets/{name}.txt").read_text())
 
 
+def test_pages_and_snippets_name_the_language_of_the_captions(tmp_path):
+    render("coin", output=f"{tmp_path}/kit/", language="pt-BR", **TINY)
+    for name in ("index.html", "snippets/plain.txt"):
+        page = BeautifulSoup((tmp_path / "kit" / name).read_text("utf-8"), "html.parser")
+        assert page.track["srclang"] == "pt-BR"
+        line = page.find_all("li")[-1]
+        assert (line.find(lang=True) or line.find_parent(lang=True))["lang"] == "pt-BR"
+
+
 def test_control_characters_break_no_format(tmp_path):
     outputs = [tmp_path / "a.pptx", tmp_path / "a.svg", tmp_path / "a.pdf"]
     render("surfer", output=outputs, title="a\x00b\n\nc\x1b" + "d" * 300, **TINY)
