@@ -42,9 +42,8 @@ def page() -> Iterator[str]:
     for name, entry in SCENES.items():
         yield f"## {name}\n\n{entry.summary}\n\n    markovreel {name} {entry.example}\n"
         yield f"![{entry.summary}](gallery/{name}.png)\n"
-        yield from table(
-            o for o in declarations(entry.options) if o not in declarations(DiagramOptions)
-        )
+        own = (o for o in declarations(entry.options) if o not in declarations(DiagramOptions))
+        yield from table(sorted(own, key=lambda option: not option.positional))
     yield "## Options of every scene\n"
     yield from table(common)
     yield "## Options of scenes that take a CHAIN\n\nSee [Chains](chains.md).\n"
@@ -61,8 +60,7 @@ def draw_pictures() -> None:
         path = DOCS / "gallery" / f"{name}.png"
         arguments = [name, *shlex.split(entry.example), "-q", "m", "-o", str(path)]
         build_app(arguments)(arguments, standalone_mode=False)
-        # A palette makes the file a third of the size.
-        Image.open(path).quantize(255, dither=Image.Dither.NONE).save(path, optimize=True)
+        Image.open(path).save(path, optimize=True)
 
 
 if __name__ == "__main__":
