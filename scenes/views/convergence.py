@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from markovcore.chain import Floats, Ints
 from markovreel.scenes.frames.adapter import StoryScene
 from markovreel.scenes.layout.box import Box
 from markovreel.scenes.layout.curves import rounded
@@ -55,23 +56,26 @@ class _Column(Part):
             "names": [cast.name(state) for state in states],
             "colors": [cast.color(state) for state in states],
         }
-        at, rows = case.distribution_trace(case.steps)
-        walked, fractions = case.fraction_trace()
+        everything = case.distribution_trace(case.steps), case.fraction_trace()
+        whole, walk = ((at, rows[:, states]) for at, rows in everything)
         limits = case.walk_outlook.average.values[states]
-        lines["y"] = Scale(
-            0, round_up(max(rows[:, states].max(), fractions[:, states].max(), *limits))
-        )
-        title = "P(X(n) = i)" + cast.among(states)
+        full = Scale(0, round_up(max(whole[1].max(), walk[1].max(), *limits)))
+        late, y = whole, full
+        # Beside the 1 at its start, the small shares of a large chain would all look like 0.
+        if (cap := round_up(2 * max(*limits, *whole[1][-1], *walk[1][-1]))) < full.high / 2:
+            trimmed = _once_under(cap, *whole), _once_under(cap, *walk)
+            if trimmed[0] and trimmed[1]:
+                late, walk, y = trimmed[0], trimmed[1], Scale(0, cap)
+        lines["title"] = "P(X(n) = i)" + cast.among(states)
         aims = case.outlook.average.values[states].tolist() if case.outlook.converges else []
-        whole = {"title": title, "targets": aims, **lines}
-        self.distribution = self.put(Traces(upper, at, rows[:, states], **whole))
+        self.distribution = self.put(Traces(upper, *late, y=y, targets=aims, **lines))
         # Until the walk needs its half, the distribution has the room of both charts.
-        self.large = self.put(Traces(charts, at, rows[:, states], **whole))
         self.close_up = None
         if case.needs_close_up:
             at, rows = case.distribution_trace(CLOSE_UP_STEPS)
-            lines["y"] = Scale(0, max(lines["y"].high, round_up(rows[:, states].max())))
-            self.close_up = self.put(Traces(charts, at, rows[:, states], title=title, **lines))
+            self.close_up = self.put(Traces(charts, at, rows[:, states], **lines))
+            whole, full = late, y
+        self.large = self.put(Traces(charts, *whole, y=full, targets=aims, **lines))
         color = theme.good if case.outlook.converges else theme.bad
         corner = charts.right, charts.top - 16
         self.stacked = upper.right == charts.right
@@ -80,18 +84,17 @@ class _Column(Part):
         )
         if not self.verdict.box.overlaps(self.large.title.box.inset(-8)):
             self.add(self.verdict)
-        self.log = walked[-1] > _LONGEST_LINEAR_WALK
-        self.fractions = self.put(
-            Traces(
-                lower,
-                walked,
-                fractions[:, states],
-                x=Scale(walked[0], walked[-1], log=self.log, whole=True),
-                targets=limits.tolist(),
-                title="Fraction of time",
-                **lines,
-            )
-        )
+        first, last = walk[0][[0, -1]]
+        x = Scale(first, last, log=last > _LONGEST_LINEAR_WALK, whole=True)
+        lines["title"] = "Fraction of time"
+        self.fractions = self.put(Traces(lower, *walk, x=x, y=y, targets=limits.tolist(), **lines))
+
+
+def _once_under(cap: float, at: Ints, rows: Floats) -> tuple[Ints, Floats] | None:
+    """The part of a trace that stays under `cap`, if that is at least a third of it."""
+    over = np.flatnonzero(rows.max(axis=1) > cap)
+    first = over[-1] + 1 if len(over) else 0
+    return (at[first:], rows[first:]) if len(at) - first >= max(2, len(at) / 3) else None
 
 
 class ConvergenceView(View[ConvergenceStory]):
@@ -107,6 +110,11 @@ class ConvergenceView(View[ConvergenceStory]):
         story = self.story
         # The walk sets off once its chart is there, and goes evenly along the axis.
         walking = float(np.clip((now.progress("fractions") - 0.12) / 0.82, 0, 1))
+        axis = min((column.fractions.x for column in self.columns), key=lambda x: x.low)
+        first, last = axis.low, axis.high
+        reached = (
+            first * (last / first) ** walking if axis.log else first + (last - first) * walking
+        )
         for number, (column, levels) in enumerate(zip(self.columns, story.levels, strict=True), 1):
             delay = 0.3 * (number - 1)
             column.heading.show(now.ease("question", delay - 0.1))
@@ -127,10 +135,9 @@ class ConvergenceView(View[ConvergenceStory]):
             column.verdict.show(now.ease(verdict, 1.2) * (column.stacked or 1 - leaving))
             for index, item in enumerate(column.checklist.items):
                 item.show(now.ease(verdict, 0.2 + 0.5 * index))
-            reached = story.walk_steps**walking if column.log else story.walk_steps * walking
             column.fractions.grow_to(reached if now.reached("fractions") else -1)
             column.fractions.show(arriving)
-        step = int(reached) if now.reached("fractions") else now.step
+        step = round(reached) if now.reached("fractions") else now.step
         self.status.write(f"n = {step:,}").show(now.ease("question", 1.6))
 
 
