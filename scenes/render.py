@@ -17,7 +17,8 @@ from markovreel.scenes.files.outputs import (
     workshop,
     write_outputs,
 )
-from markovreel.scenes.files.reel import Audio, Reel
+from markovreel.scenes.files.reel import Audio
+from markovreel.scenes.files.written import Written
 from markovreel.scenes.narration import narrated_story
 from markovreel.scenes.options.common import CommonOptions
 from markovreel.scenes.options.declare import declarations
@@ -26,26 +27,8 @@ from markovreel.scenes.stories.story import Story
 
 
 @dataclass(frozen=True)
-class Clip:
-    """What was written. It can be used wherever a path can."""
-
-    paths: tuple[Path, ...]
+class Clip(Written):
     story: Story[Any] = field(repr=False)
-    reel: Reel = field(repr=False)
-
-    @property
-    def path(self) -> Path:
-        return self.paths[0]
-
-    def __fspath__(self) -> str:
-        return str(self.path)
-
-    __str__ = __fspath__
-
-    def _repr_html_(self) -> str | None:
-        from markovreel.scenes.files.notebook import inline
-
-        return inline(self.paths, self.reel, self.story.options.language)
 
 
 def render(scene: str, chain: object = None, **options: Any) -> Clip:
@@ -84,10 +67,12 @@ def _write(
     from markovreel.scenes.files.view_reel import ViewReel
 
     options, reel = story.options, ViewReel(entry.view(story), audio)
-    if not options.storyboard:
-        return Clip(write_outputs(reel, destinations, options, at=options.at), story, reel)
-    from markovreel.scenes.files.storyboard import storyboard
+    if options.storyboard:
+        from markovreel.scenes.files.storyboard import storyboard
 
-    with workshop(destinations) as scratch:
-        storyboard(reel.view).save(sheet := scratch / "storyboard.png", compress_level=3)
-        return Clip(tuple(destination.publish(sheet) for destination in destinations), story, reel)
+        with workshop(destinations) as scratch:
+            storyboard(reel.view).save(sheet := scratch / "storyboard.png", compress_level=3)
+            paths = tuple(destination.publish(sheet) for destination in destinations)
+    else:
+        paths = write_outputs(reel, destinations, options, at=options.at)
+    return Clip(paths, reel, options.language, story)

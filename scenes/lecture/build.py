@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,7 @@ from markovreel.scenes.files.outputs import (
     workshop,
     write_outputs,
 )
+from markovreel.scenes.files.written import Written
 from markovreel.scenes.lecture.chapters import chapter_list
 from markovreel.scenes.lecture.document import Lecture, read_lecture
 from markovreel.scenes.lecture.identity import input_files
@@ -31,32 +32,13 @@ _WITHOUT_VIDEO = {*STILLS, ".pdf"}
 
 
 @dataclass(frozen=True)
-class LectureFiles:
-    """What was written. It can be used wherever a path can."""
-
-    paths: tuple[Path, ...]
+class LectureFiles(Written):
     duration: float
     chapter_list: str
     """To paste into a video site."""
     rendered: tuple[int, ...]
     """The numbers of the clips whose video was not in the cache, and had to be made."""
     inputs: tuple[Path, ...]
-    reel: JoinedReel = field(repr=False)
-    language: str = field(repr=False)
-
-    @property
-    def path(self) -> Path:
-        return self.paths[0]
-
-    def __fspath__(self) -> str:
-        return str(self.path)
-
-    __str__ = __fspath__
-
-    def _repr_html_(self) -> str | None:
-        from markovreel.scenes.files.notebook import inline
-
-        return inline(self.paths, self.reel, self.language)
 
 
 def render_lecture(file: str | os.PathLike[str], **options: Any) -> LectureFiles:
@@ -88,7 +70,7 @@ def render_lecture(file: str | os.PathLike[str], **options: Any) -> LectureFiles
     numbers = tuple(take.plan.number for take in fresh)
     chapters = chapter_list(reel.chapters)
     return LectureFiles(
-        paths, reel.duration, chapters, numbers, (*inputs, *read), reel, chosen.language
+        paths, reel, chosen.language, reel.duration, chapters, numbers, (*inputs, *read)
     )
 
 
