@@ -81,7 +81,10 @@ class Traces(Axes):
         if len(self.steps) > _MOST_RIDDEN:
             averaged = _running_means(self._name_paths, len(self.steps) // 8)
             closing = np.linspace(0, 1, len(self.steps)) ** 12
-            self._name_paths = averaged + closing * (self._name_paths[:, -1:] - averaged)
+            averaged += closing * (self._name_paths[:, -1:] - averaged)
+            # The first few steps are shown slowly.
+            riding = np.interp(np.arange(len(self.steps)), (4, 8), (1, 0))
+            self._name_paths = averaged + riding * (self._name_paths - averaged)
         self._name_spacing = max(_NAME_SPACING, size + 2)
         self._reached: float | None = None
         self.grow_to(self.steps[-1])

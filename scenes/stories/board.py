@@ -24,7 +24,7 @@ from markovreel.scenes.stories.words import counted, entry, listed
 from markovreel.scenes.style.numbers import decimal, percent, probability, superscript
 
 SLOW_TURNS = 3
-_LEAST_TURNS = 15
+_LEAST_TURNS, _CLOSING_TURNS = 15, 12
 _STILL_PLAYING = 0.2
 _TRACE_POINTS = 240
 
@@ -153,6 +153,9 @@ class BoardStory(Story[BoardOptions]):
             5,
             min(SLOW_TURNS, self.steps),
         )
+        # Bars that never settle keep moving while the clip says so.
+        swinging = not (self.outlook.converges or self.leaving) and self.steps > 2 * _CLOSING_TURNS
+        told = self.steps - _CLOSING_TURNS * swinging
         if self.steps > SLOW_TURNS:
             follows = (
                 "the chance of still playing"
@@ -162,14 +165,16 @@ class BoardStory(Story[BoardOptions]):
             yield Beat(
                 "long-run",
                 f"Now faster. The chart follows {follows}.",
-                min(12, 1 + 0.6 * (self.steps - SLOW_TURNS)),
-                self.steps,
+                min(12 - 3 * swinging, 1 + 0.6 * (told - SLOW_TURNS)),
+                told,
                 "The long run",
             )
         tallest = np.argsort(-self.final[: options.squares], kind="stable")[:6]
         heights = "; ".join(f"{s}: {decimal(self.final[s])}" for s in tallest if self.final[s])
         shows = f"The tallest bars at turn {self.steps:,}, by square: {heights or 'none'}."
-        yield Beat("outcome", self._outcome(), 4, section="The outcome", reveal=True, shows=shows)
+        yield Beat(
+            "outcome", self._outcome(), 4, self.steps, "The outcome", reveal=True, shows=shows
+        )
         yield Beat("reason", self._reason(), 4)
 
     def _special_squares(self) -> str:

@@ -1,5 +1,7 @@
 """The diagram with its surfer; beside it the path, the choice being made, and then the bars."""
 
+from fractions import Fraction
+
 import numpy as np
 
 from markovreel.scenes.frames.adapter import StoryScene
@@ -14,6 +16,7 @@ from markovreel.scenes.mobjects.walker import CLEARANCE, Walker
 from markovreel.scenes.stories.surfer import SurferStory
 from markovreel.scenes.stories.timeline import Moment, smooth
 from markovreel.scenes.stories.words import entry
+from markovreel.scenes.style.entries import is_exactly
 from markovreel.scenes.style.numbers import decimal, link_label, probability
 from markovreel.scenes.style.rows import Rows
 from markovreel.scenes.views.view import View
@@ -92,7 +95,7 @@ class SurferView(View[SurferStory]):
             names = max(self.theme.width_of(name, 30, True) for name in rows.names)
             if box.width - min(names, 0.32 * box.width) > 690:
                 pairs = zip(exact, columns["exact"], strict=True)
-                columns["exact"] = [f"{a} ≈ {b}" if "/" in a else b for a, b in pairs]
+                columns["exact"] = [_equated(a, b) if "/" in a else b for a, b in pairs]
         columns["observed"] = [decimal(value) for value in self.observed]
         own = len(rows.states)
         self.ranking = self.put(
@@ -156,6 +159,10 @@ class SurferView(View[SurferStory]):
         if (taken := self.story.link_taken(step)) is not None:
             lit[taken] = on * smooth((1 - now.blend) / 0.1)
         return lit
+
+
+def _equated(fraction: str, rounded: str) -> str:
+    return f"{fraction} {'=' if is_exactly(rounded, Fraction(fraction)) else '≈'} {rounded}"
 
 
 class SurferScene(StoryScene):
