@@ -11,7 +11,7 @@ from markovreel.scenes.files.yuv import YuvEncoder
 
 # A fixed quantiser needs no look-ahead, which is half of x264's work on frames that barely change.
 # Searching between pixels (subme) is a quarter of the rest, and gains little on flat drawings.
-_X264 = "chroma-qp-offset=3:trellis=1:subme=0:bframes=0:scenecut=0:weightp=0"
+_X264 = "trellis=1:subme=0:bframes=0:scenecut=0:weightp=0"
 
 
 def write_mp4(

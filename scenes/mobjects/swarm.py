@@ -13,7 +13,7 @@ from markovreel.scenes.style.colors import Color
 
 _GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
 _STAGGER = 0.42
-_LANE = 9
+_LANE = 6
 _LEAST_ROOM, _WIDEST_SPILL, _SPILLED_INK = 14, 36, 95
 
 
