@@ -89,6 +89,11 @@ def _moves(text: str) -> tuple[str, ...]:
     for item in map(str.strip, text.split(",")):
         if not item:
             raise InputError(f"Moves '{text}': one is empty. Write them like 1,2 or 1..6.")
+        if re.fullmatch(r"\d*[dD]\d+", item):
+            raise InputError(
+                f"Moves '{item}': write one die as 1..6, and two as 2..12 "
+                "with the weights 1,2,3,4,5,6,5,4,3,2,1."
+            )
         if span := re.fullmatch(r"(-?\d{1,9}) *\.\. *(-?\d{1,9})", item):
             first, last = map(int, span.groups())
             if first > last:

@@ -21,7 +21,7 @@ _WIDTH = 100
 _TOP_ROWS = 20
 _MAX_COLUMNS = 16
 _MAX_NAMES = 12
-_MAX_FRACTION_LENGTH = 25
+_MAX_FRACTION_LENGTH = 19
 _SMALLEST_GAP = 1e-10
 
 
@@ -115,6 +115,9 @@ def _hitting(analysis: Analysis) -> Iterator[str]:
     if analysis.hitting_times is None or len(names) == 1:
         return
     yield "Mean hitting times (∞ where the target may never be reached)"
+    if not any(np.isfinite(t.values).sum() > 1 for t in analysis.hitting_times):
+        yield _prose("All are ∞: no state is certain to be reached from another.")
+        return
     if len(names) > _MAX_COLUMNS:
         yield _prose(f"--json has all {len(names)} × {len(names)}.")
         return

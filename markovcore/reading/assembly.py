@@ -42,7 +42,8 @@ def _exact(weights: Weights, fractions: list[Fraction], in_percent: bool) -> Cha
     if weights.spellings is None:
         return chain
     by_link = dict(zip(links, weights.spellings, strict=True))
-    typed = tuple(by_link[link] + ("%" if in_percent else "") for link in sorted(by_link))
+    # Results are written with decimal points, and one picture should not mix the two.
+    typed = tuple(by_link[link].replace(",", ".") + "%" * in_percent for link in sorted(by_link))
     return replace(chain, typed=typed) if tuple(map(exact_value, typed)) == chain.exact else chain
 
 

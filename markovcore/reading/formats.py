@@ -5,6 +5,7 @@ import io
 import json
 import re
 import zipfile
+from dataclasses import replace
 from typing import IO
 
 from markovcore import limits
@@ -118,7 +119,7 @@ def read_text(text: str, suffix: str, request: Request) -> Weights:
     if any(map(_EDGE_DATA.search, sample_lines(text)[:3])):
         request.layout = request.layout or "links"
         text = _EDGE_DATA.sub(_edge_weight, text)
-    return read_table(split_table(text), request)
+    return replace(read_table(split_table(text), request), may_be_grouped=True)
 
 
 def _read_json(text: str, request: Request) -> Weights | None:

@@ -11,10 +11,10 @@ from markovcore.reading.assembly import assemble
 from markovcore.reading.names import lookalikes
 from markovcore.reading.request import Request, counted, listed, quoted
 from markovcore.reading.sizes import check_links, check_states
-from markovcore.reading.sums import Sums
+from markovcore.reading.sums import LARGEST_ROUNDING_ERROR, Sums
 from markovcore.reading.weights import MOST_EXACT_LINKS, Weights
 
-_THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}[,.]\d{3}")
 
 
 @dataclass(frozen=True)
@@ -105,7 +105,14 @@ def _settle(weights: Weights, values: Floats, request: Request) -> tuple[Weights
         request.note(_describe_counts(side, sums))
     elif not are_whole and not weights.undirected and _mostly_fit(sums, 1):
         raise _bad_sum(sides)
+    elif not weights.undirected and request.layout != "links" and _all_fall_short(sums):
+        raise InputError(f"{_bad_sum(sides)} If they are only weights, add --as links.")
     return sums.weights, None
+
+
+def _all_fall_short(sums: Sums) -> bool:
+    """Whether these look like probabilities with the loops left out."""
+    return bool(sums.values.max() < 1 and sums.totals.max() <= 1 + LARGEST_ROUNDING_ERROR)
 
 
 def _mostly_fit(sums: Sums, whole: int) -> bool:
@@ -124,6 +131,15 @@ def _refuse_thousands(weights: Weights) -> None:
             f"{quoted(text)} may be {text.replace(',', '')} or {text.replace(',', '.')}. "
             "Write the numbers without commas."
         )
+    spellings = weights.spellings or ()
+    with_points = [text for text in spellings if "." in text] * weights.may_be_grouped
+    # If all have a point, both readings give the same proportions.
+    if 0 < len(with_points) < len(spellings) and all(map(_THOUSANDS.fullmatch, with_points)):
+        text = with_points[0]
+        raise InputError(
+            f"{quoted(text)} may be {text.replace('.', '')} or a decimal. "
+            f"Write it as {text.replace('.', '')} or as {text}0."
+        )
 
 
 def _bad_sum(sides: dict[str, Sums]) -> InputError:
@@ -139,9 +155,16 @@ def _bad_sum(sides: dict[str, Sums]) -> InputError:
     remedy = "Correct the probabilities"
     if pair := lookalikes(sums.weights.states[:MOST_EXACT_LINKS]):
         remedy = f"Check whether {quoted(pair[0])} and {quoted(pair[1])} are one state"
+    elif not sums.weights.is_matrix and _lacks_a_loop(sums, int(bad[0]), whole):
+        remedy += f", or add the chance that {state} stays put, as a link to itself"
     elif sums.weights.is_matrix and len(bad) == sums.live.sum():
         remedy += ", or give whole counts; --as links takes an array's entries as weights"
     return InputError(f"{subject} to {sums.totals[bad[0]]:.12g}, not {whole}{others}. {remedy}.")
+
+
+def _lacks_a_loop(sums: Sums, state: int, whole: int) -> bool:
+    looped = (sums.weights.sources == state) & (sums.weights.targets == state)
+    return bool(sums.totals[state] < whole and not looped.any())
 
 
 def _describe_fit(fit: Fit, request: Request) -> str:

@@ -37,7 +37,7 @@ def read_links(table: Table, columns: LinkColumns | None, request: Request) -> W
         raise InputError(
             f"{table.place(body[0])} may be headings or a link: {quoted(weights.states[0])} and "
             f"{quoted(weights.states[1])} appear nowhere else. Change them to source and target, "
-            "or add --as links if they are states."
+            "or add --as links if they are states, or --from-sequence for a series of observations."
         )
     return replace(
         weights.in_numeric_order(),

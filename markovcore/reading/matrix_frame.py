@@ -309,14 +309,15 @@ def _check_square(frame: Frame, table: Table) -> None:
         )
     if len(columns) == len(body):
         return
-    odd_one = ""
+    odd_one, remedy = "", "Give each state one row and one column"
     if (rows := frame.row_names()) and (headings := frame.column_names()):
         sides = [("row", rows, "column", headings), ("column", headings, "row", rows)]
         side, names, other, others = sides[len(headings) > len(rows)]
         keys = set(map(label_key, others))
         if name := next((name for name in names if label_key(name) not in keys), None):
             odd_one = f" ({side} {quoted(name)} has no {other})"
+            remedy += "; an absorbing state's row has 1 in its own column" * (other == "row")
     raise InputError(
         f"the matrix is not square: {counted(len(body), 'row')} and "
-        f"{counted(len(columns), 'column')}{odd_one}. Give each state one row and one column."
+        f"{counted(len(columns), 'column')}{odd_one}. {remedy}."
     )

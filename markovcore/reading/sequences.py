@@ -10,11 +10,13 @@ from markovcore.errors import InputError
 from markovcore.reading.delimited import split_table
 from markovcore.reading.names import are_distinct
 from markovcore.reading.numerals import is_number
+from markovcore.reading.records import recorded_sequences
 from markovcore.reading.request import Request, counted, quoted
 from markovcore.reading.table import Row, Table
 from markovcore.reading.weights import LinkCollector, Weights
 
 _HEADING = re.compile(r"states?|status|weather|sequence|observ\w+|values?|pages?|x|0", re.I)
+_LIKE_MISSING = {"NA", "N/A", "n/a", "#N/A", "NaN", "NULL"}
 
 
 def fit_sequences(sequences: Iterable[Sequence[str]], request: Request) -> Weights:
@@ -29,6 +31,8 @@ def fit_sequences(sequences: Iterable[Sequence[str]], request: Request) -> Weigh
     request.note(
         f"fitted to {counted(steps.total(), 'observed step')} in {counted(len(runs), 'sequence')}."
     )
+    if odd := _LIKE_MISSING.intersection(state for step in steps for state in step):
+        request.note(f"read {quoted(min(odd))} as a state; if it is missing, leave its cell empty.")
     return replace(links.weights().in_numeric_order(), are_observed=True)
 
 
@@ -46,12 +50,13 @@ def read_observations(table: Table, request: Request) -> Weights:
     if table.spaced and _are_phrases(rows):
         rows = [Row(row.line, [" ".join(row.cells)]) for row in rows]
     start = next((i for i, row in enumerate(rows) if not _is_title(row, rows)), 0)
-    table.note_skipped(rows[:start], request)
+    remarks = [row for row in table.comments if row.line > rows[0].line]
+    table.note_skipped([*rows[:start], *remarks], request)
     rows = rows[start:]
     if all(len(row.cells) == 1 for row in rows):
         return fit_sequences(_single_column([row.cells[0] for row in rows], request), request)
-    if (column := _state_column(rows, request)) is not None:
-        return fit_sequences([column], request)
+    if (sequences := recorded_sequences(rows, request)) is not None:
+        return fit_sequences(sequences, request)
     return fit_sequences([row.cells for row in rows], request)
 
 
@@ -86,26 +91,3 @@ def _single_column(cells: list[str], request: Request) -> Sequence[Sequence[str]
             return [rest]
         request.note(f"read {quoted(first)} as a state; if it is a heading, name it in --variable.")
     return [cells]
-
-
-def _state_column(rows: Sequence[Row], request: Request) -> list[str] | None:
-    """The observations, if the rows are records such as a date and a state."""
-    first, rest = rows[0], rows[1:]
-    width = len(first.cells)
-    if request.variable is None and (len(rest) < 2 or any(len(r.cells) > width for r in rest)):
-        return None
-    seen = {cell for row in rest for cell in row.cells}
-    has_header = seen.isdisjoint(first.filled())
-    body = rest if has_header else rows
-    columns = [[row.cell(j) for row in body] for j in range(width)]
-    names = [(has_header and first.cell(j)) or str(j + 1) for j in range(width)]
-    repeating = [
-        name
-        for name, column in zip(names, columns, strict=True)
-        if 1 < len(set(column)) < len(column)
-    ]
-    has_index = len(rows) > width and any(map(are_distinct, columns))
-    has_margin = sum(map(any, columns)) == 1
-    if request.variable is None and not (has_header or has_index or has_margin):
-        return None
-    return columns[names.index(request.choose("column", names, repeating))]

@@ -95,6 +95,8 @@ def _not_found(text: str) -> str:
         choices += [str(other) for other in islice(path.parent.iterdir(), 2000) if other.is_file()]
     close = get_close_matches(text, choices, n=1, cutoff=0.75)
     hint = "Check the path, or see the presets with `markovreel list`."
+    if "(" in text and "," in text:
+        hint = "Type a matrix like '[0.9 0.1; 0.5 0.5]', or links like 'A->B, B->A'."
     shown = f"'{text}'" if text.isprintable() and len(text) < 300 else quoted(text)
     return f"There is no file or preset {shown}. " + (
         f"Did you mean '{close[0]}'?" if close else hint

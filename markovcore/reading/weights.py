@@ -31,6 +31,8 @@ class Weights:
     """The source calls its values probabilities, so they are never taken for counts."""
     are_observed: bool = False
     """The values count observed steps, and so are never taken for probabilities."""
+    may_be_grouped: bool = False
+    """The values were cells of text, in which 1.200 may be a German 1200."""
     undirected: bool = False
     precision: float = 1e-9
     """How far a program's arithmetic may leave a sum from 1."""
