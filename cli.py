@@ -47,7 +47,7 @@ def _analyze(given: dict[str, Any]) -> None:
     from markovcore.report import as_json, as_text
 
     options = _analyze_options().parse(given)
-    reading = options.read(options.chain)
+    reading = options.read(options.source)
     for note in reading.notes:
         print(note, file=sys.stderr)
     analysis = analyze(
@@ -72,6 +72,20 @@ def _list() -> None:
     for heading, rows in sections.items():
         print(heading, *(f"  {name:{width}}  {summary}" for name, summary in rows), "", sep="\n")
     print("Try: markovreel surfer web5")
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(version("markovreel"))
+        raise typer.Exit
+
+
+def _program(
+    _: bool = typer.Option(False, "--version", callback=_show_version, help="Show the version."),
+) -> None:
+    """The options that come before any command."""
 
 
 def _commands() -> dict[str, _Command]:
@@ -142,6 +156,7 @@ def build_app(arguments: Sequence[str]) -> typer.Typer:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
+    app.callback()(_program)
     for name, command in _commands().items():
 
         def callback(command: _Command = command, /, **given: Any) -> None:

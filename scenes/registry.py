@@ -42,7 +42,7 @@ _ENTRIES = [
     Entry("crowd", "Many walkers at once, against the exact distribution.", "web5 --walkers 5000"),
     Entry("board", "Probability spreading round a circular board.", "--moves 1,7"),
     Entry("convergence", "Up to three chains: what settles, and what does not.", "swap weather"),
-    Entry("diagram", "Just the transition diagram.", "weather --theme light"),
+    Entry("diagram", "The transition diagram, by default as a still.", "weather --theme light"),
     Entry("evolution", "The diagram beside its matrix, and π(n+1) = π(n)P.", "weather"),
     Entry("balance", "Flow in equals flow out; detailed balance.", "ehrenfest:4"),
     Entry("powers", "Pⁿ as a heat map, and its rows becoming equal.", "web5"),

@@ -46,7 +46,7 @@ def render(scene: str, chain: object = None, **options: Any) -> Clip:
         raise InputError(f"--at {chosen.at:g}: the clip ends at {story.timeline.duration:.1f} s.")
     if not destinations:
         words = f"{scene} {story.subject} {'storyboard' * chosen.storyboard}"
-        suffix = stills[0] if stills else story.default_suffix
+        suffix = stills[0] if stills else ".mp4" if audio else story.default_suffix
         destinations = [default_output(chosen, words + suffix)]
     clip = _write(entry, story, audio, destinations)
     if chosen.preview:

@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 import time
+from importlib.metadata import version
 
 import av
 import numpy as np
@@ -124,3 +125,14 @@ def test_an_interrupted_render_leaves_the_earlier_file_whole(tmp_path, stop):
     assert process.returncode == 128 + stop
     assert [path.read_bytes() for path in work.iterdir()] == [b"earlier"]
     assert list(scratch.iterdir()) == []
+
+
+def test_analyze_takes_a_boards_rules(command):
+    result = command("analyze", "board:1,2", "--squares", "4", "--jump", "3:0", "--json")
+    # 0 → 1 or 2, 1 → 2 or 0, and 2 → 0.
+    expected = {"0": 4 / 9, "1": 2 / 9, "2": 1 / 3}
+    assert json.loads(result.stdout)["stationary"] == [pytest.approx(expected)]
+
+
+def test_version(command):
+    assert command("--version").stdout.strip() == version("markovreel")

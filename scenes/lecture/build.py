@@ -25,7 +25,7 @@ from markovreel.scenes.lecture.identity import input_files
 from markovreel.scenes.lecture.joined import JoinedReel
 from markovreel.scenes.lecture.overview import storyboard
 from markovreel.scenes.lecture.plan import Plan
-from markovreel.scenes.lecture.site import write_site
+from markovreel.scenes.lecture.site import is_site, write_site
 from markovreel.scenes.lecture.studio import checked_takes, render_takes
 
 _WITHOUT_VIDEO = {*STILLS, ".pdf"}
@@ -50,9 +50,15 @@ def render_lecture(file: str | os.PathLike[str], **options: Any) -> LectureFiles
     chosen, plans, cache = lecture.options, chosen_clips(lecture), Cache.of_user()
     inputs = lecture_inputs(lecture)
     stills = [".png"] if chosen.storyboard else STILLS if chosen.at is not None else None
-    words = f"{lecture.path.stem} {chosen.only or ''} {'storyboard' * chosen.storyboard}"
+    clip = f"clip {chosen.only}" if chosen.only else ""
+    words = f"{lecture.path.stem} {clip} {'storyboard' * chosen.storyboard}"
     name = words + (stills[0] if stills else ".mp4")
     outputs = check_outputs(chosen, inputs, name, stills or SUFFIXES)
+    if chosen.only and (sites := [out.path for out in outputs if is_site(out.path)]):
+        raise InputError(
+            f"'{sites[0]}' holds a whole lecture, which one clip would replace. Choose another "
+            "folder, or leave out --only: clips that have not changed are not drawn again."
+        )
     with workshop(outputs) as scratch:
         takes = checked_takes(plans, cache, scratch)
         moving = any(output.suffix not in _WITHOUT_VIDEO for output in outputs)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from string import ascii_uppercase
 from typing import Any, ClassVar, TypeVar
+from unicodedata import normalize
 
 from markovcore.errors import InputError
 from markovreel.scenes.layout.box import Box
@@ -104,7 +105,7 @@ class BannerStory(CardStory[CardOptions]):
 
     def tell(self) -> Iterator[Beat]:
         lines = [_one_line(item.text) for item in self.items]
-        stopped = [line + "." * line[-1].isalnum() for line in lines]
+        stopped = [line + "." * normalize("NFC", line)[-1].isalnum() for line in lines]
         yield Beat("title", " ".join(stopped), 3.5)
 
 

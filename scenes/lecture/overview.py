@@ -30,6 +30,8 @@ def outline(lecture: Lecture, takes: list[Take]) -> Iterator[str]:
         for key, cue in zip(record.holds, record.cues, strict=True):
             name = key if _BARE_KEY.fullmatch(key) else _quoted(key)
             yield f"captions.{name} = {_quoted(cue.caption)}"
+            if cue.shows:
+                yield f"# descriptions.{name} = {_quoted(cue.shows)}"
 
 
 def _quoted(text: str) -> str:

@@ -38,6 +38,10 @@ class _Page:
         return quote(f"{self.folder}/{KitNames.of(Path(self.folder)).poster}")
 
 
+def is_site(folder: Path) -> bool:
+    return (folder / _WHOLE).is_file()
+
+
 def write_site(job: Job, folder: Path) -> None:
     lecture = job.reel
     assert isinstance(lecture, JoinedReel)

@@ -56,9 +56,12 @@ class Spotlight(Part):
 
     def _name(self, state: int, margin: float) -> None:
         text = self._typeset(self._diagram.cast.name(state), SMALLEST)
+        self._write(text, self._round(state, margin, text))
+
+    def _round(self, state: int, margin: float, text: Block) -> Spots:
         node, half = self._diagram.drawing.nodes[[state]], np.array(half_size(text))
         rims = (node.rim(_WAYS, margin + reach) for reach in _REACHES)
-        self._write(text, np.concatenate([labels.beside(rim, _WAYS, half) for rim in rims]))
+        return np.concatenate([labels.beside(rim, _WAYS, half) for rim in rims])
 
     def _chance(self, link: int) -> None:
         chain, nodes = self._diagram.cast.chain, self._diagram.drawing.nodes
@@ -67,6 +70,9 @@ class Spotlight(Part):
         if chain.sources[link] == chain.targets[link]:
             outwards = unit(spots - nodes.centres[chain.sources[link]])
             spots = labels.beside(spots, outwards, np.array(half_size(text)))
+            # At the edge of the box, the nearest free place round the node will do.
+            others = self._round(int(chain.sources[link]), _MARGIN, text)
+            spots = np.append(spots, others[np.argsort(np.abs(others - spots[0]))])
         self._write(text, spots)
 
     def _typeset(self, text: str, size: float) -> Block:

@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
+from markovcore.errors import InputError
 from markovcore.limits import MAX_STEPS
+from markovreel.scenes.options.boards import BoardRules, is_board
 from markovreel.scenes.options.chains import (
     DampingOptions,
     ReadingOptions,
@@ -14,7 +16,7 @@ from markovreel.scenes.options.declare import option
 
 
 @dataclass(frozen=True, kw_only=True)
-class AnalyzeOptions(DampingOptions, ReadingOptions):
+class AnalyzeOptions(BoardRules, DampingOptions, ReadingOptions):
     usual_damping: ClassVar[float] = 0.85
 
     chain: object = chain_argument(None)
@@ -29,3 +31,12 @@ class AnalyzeOptions(DampingOptions, ReadingOptions):
         0.01, "The total-variation distance that counts as mixed.", minimum=1e-12, maximum=0.99
     )
     json: bool = option(False, "Print strict JSON.")
+
+    def check(self) -> None:
+        self.require_a_board(self.chain, remedy="Give board as the CHAIN, or leave them out.")
+        if self.moves is not None and self.chain != "board":
+            raise InputError("--moves goes with the CHAIN board: analyze board --moves 1,7")
+
+    @property
+    def source(self) -> object:
+        return self.board_named(str(self.chain)) if is_board(self.chain) else self.chain

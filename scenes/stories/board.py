@@ -241,6 +241,12 @@ class BoardStory(Story[BoardOptions]):
                 f"Every round trip takes a multiple of {shape.classes[0].period:,} turns. "
                 "The chain is irreducible but periodic, so Perron–Frobenius does not apply."
             )
+        skipped = np.flatnonzero(shape.transient).tolist()
+        if skipped and shape.forgets_start and set(skipped) <= self.board.jumps.keys():
+            return (
+                f"Nobody rests on {listed(list(map(str, skipped)), 3)}, so the chain is reducible. "
+                "The other squares form one aperiodic class, so all starts share this limit."
+            )
         return perron_frobenius(self.walk)
 
     def tables(self) -> Iterator[Table]:

@@ -1,7 +1,7 @@
 """How fast one or two chains forget their start, and the eigenvalues that explain it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from markovcore.chain import Floats, Ints
 from markovcore.errors import InputError
 from markovcore.evolve import distributions, total_variation
-from markovreel.scenes.options.boards import BoardRules
+from markovreel.scenes.options.boards import BoardRules, is_board
 from markovreel.scenes.options.chains import ReadingOptions
 from markovreel.scenes.options.common import CommonOptions
 from markovreel.scenes.options.declare import option
@@ -56,24 +56,13 @@ class MixingOptions(BoardRules, ReadingOptions, CommonOptions):
         if len(self.sources) > 2:
             boards = ", counting the board of --moves" if self.moves is not None else ""
             raise InputError(f"Give one or two chains, not {len(self.sources)}{boards}.")
-        if self._has_rules and not any(map(_is_board, self.sources)):
-            raise InputError(
-                "--squares, --weights and --jump are for boards. Add --moves, or leave them out."
-            )
-
-    @property
-    def _has_rules(self) -> bool:
-        return (self.squares, self.weights, self.jump) != (BoardRules.squares, None, ())
+        self.require_a_board(*self.sources, remedy="Add --moves, or leave them out.")
 
     @property
     def sources(self) -> tuple[object, ...]:
-        if self.moves is not None or (self._has_rules and not self.chain):
+        if self.moves is not None or (self.has_rules and not self.chain):
             return (*self.chain, "board")
         return self.chain or _USUAL_CHAINS
-
-
-def _is_board(source: object) -> bool:
-    return isinstance(source, str) and source.partition(":")[0] == "board"
 
 
 class MixingStory(Story[MixingOptions]):
@@ -95,11 +84,8 @@ class MixingStory(Story[MixingOptions]):
 
     def _run(self, source: object) -> Run:
         options = self.options
-        if on_board := _is_board(source):
-            moves = str(source).partition(":")[2] or (options.moves if source == "board" else None)
-            chain = replace(options, chain=(), moves=moves).board().chain
-        else:
-            chain = self.read(source)
+        on_board = is_board(source)
+        chain = options.board_named(str(source)) if on_board else self.read(source)
         return Run(chain, self.theme, options.start, options.epsilon, on_board=on_board)
 
     @cached_property

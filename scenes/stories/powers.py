@@ -239,7 +239,7 @@ class PowersStory(MatrixStory[PowersOptions]):
         target = cast.mention(self.target)
         yield Beat(
             "long-run",
-            f"Follow {self.column} {target} of Pⁿ: the chance of being there, from each start.",
+            f"Follow {self.column} {target} of Pⁿ: the chance of being there, start by start.",
             min(8, 0.6 * self.last),
             self.last,
             "The long run",
@@ -296,7 +296,7 @@ class PowersStory(MatrixStory[PowersOptions]):
         text, name = entry(self.shares, self.target), self.cast.symbol(self.target)
         sign = "=" if is_exactly(text, self.shares.numbers[self.target]) else "≈"
         chance = f"Pⁿ(i, {name})" if self.by_rows else f"Pⁿ({name}, i)"
-        return Sum(f"For every start i, {chance} → π({name}) {sign} {text}")
+        return Sum(f"For every start i, {chance} → {self.cast.share(self.target)} {sign} {text}")
 
     def _tell_why(self) -> Iterator[Beat]:
         if not (self.spread and self.positive):

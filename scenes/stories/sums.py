@@ -38,10 +38,10 @@ def balance_equation(cast: Cast, state: int) -> Sum:
     for chance, source in ways[:MOST_TERMS]:
         factor = f"({chance})" if "−" in chance else chance
         factor = "" if factor.rstrip("0").rstrip(".") == "1" else factor + "\u202f"
-        terms.append((f"{factor}π({cast.symbol(source)})", source))
-    return Sum(f"π({cast.symbol(state)}) =", terms, "" if terms else "0", len(ways) > MOST_TERMS)
+        terms.append((factor + cast.share(source), source))
+    return Sum(f"{cast.share(state)} =", terms, "" if terms else "0", len(ways) > MOST_TERMS)
 
 
 def normalisation(cast: Cast) -> Sum:
-    terms = [(f"π({cast.symbol(state)})", state) for state in range(min(len(cast), MOST_TERMS))]
+    terms = [(cast.share(state), state) for state in range(min(len(cast), MOST_TERMS))]
     return Sum("", terms, "= 1", len(cast) > MOST_TERMS)

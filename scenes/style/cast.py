@@ -7,9 +7,11 @@ import numpy as np
 from markovcore.chain import Chain, Floats
 from markovreel.scenes.layout.placement import Placement
 from markovreel.scenes.style.colors import Color
+from markovreel.scenes.style.numbers import subscript
 from markovreel.scenes.style.theme import DARK, Theme
 
 _LONGEST_IN_A_SENTENCE, _LONGEST_SYMBOL = 28, 12
+_MOST_SUBSCRIPTED = 6
 
 
 class Cast:
@@ -48,9 +50,9 @@ class Cast:
         """The `count` most important states, in the chain's order."""
         return sorted(self.ranked[:count].tolist())
 
-    def among(self, shown: Sequence[int]) -> str:
+    def among(self, shown: Sequence[int], noun: str = "states") -> str:
         """What a chart's title adds when only some of the states are in it."""
-        return f", {len(shown)} of {len(self):,} states" * (len(shown) < len(self))
+        return f", {len(shown)} of {len(self):,} {noun}" * (len(shown) < len(self))
 
     def color(self, state: int) -> Color:
         return self._colors.get(state, self.theme.muted)
@@ -65,10 +67,19 @@ class Cast:
 
     def mention(self, state: int) -> str:
         """The name, cut short if it would swamp a sentence."""
-        name = " ".join(self.name(state).split())
+        # The stop in "1. Jahr" must not pass for the end of a sentence, where a line may break.
+        name = " ".join(self.name(state).split()).replace(". ", ".\xa0")
         if len(name) <= _LONGEST_IN_A_SENTENCE:
             return name
         return f"{name[: _LONGEST_IN_A_SENTENCE - 7]}…{name[-6:]}"
+
+    def share(self, state: int) -> str:
+        """Its stationary probability: π(A), but π₂, since π(2) is the distribution at step 2."""
+        name = self.symbol(state)
+        if not (name.isascii() and name.isdigit()):
+            return f"π({name})"
+        # A long list of equations is set too small for subscripts to be read.
+        return "π" + subscript(name) if len(self) <= _MOST_SUBSCRIPTED else f"π[{name}]"
 
     def symbol(self, state: int) -> str:
         """The name, short enough for a formula."""

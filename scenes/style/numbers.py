@@ -14,7 +14,7 @@ def superscript(value: int | str) -> str:
     return str(value).translate(_RAISED)
 
 
-def subscript(value: int) -> str:
+def subscript(value: int | str) -> str:
     return str(value).translate(_LOWERED)
 
 
@@ -69,7 +69,10 @@ def link_label(chain: Chain, link: int) -> str:
     # 4420/118465 says less at a glance than 0.037.
     if exact is not None and is_short(exact) and exact.denominator > 99:
         exact = None
-    return probability(float(chain.probabilities[link]), exact)
+    value = float(chain.probabilities[link])
+    if 1e-4 <= value < 0.1 and not (exact is not None and is_short(exact)):
+        return _trimmed(decimal(value, 4))
+    return probability(value, exact)
 
 
 def quantity(value: float, exact: Fraction | None = None) -> str:

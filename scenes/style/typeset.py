@@ -145,7 +145,10 @@ class _Shaper:
         if self.length(text) <= room + _SLACK:
             return text
         # Names often differ only at the end ("page 11", "page 12"), so the end stays.
-        tail = "…" + text[-3:].lstrip() if room > 4 else "…"
+        *others, last = text.split(" ")
+        if not others or not last.isalpha():
+            last = text[-3:].lstrip()
+        tail = "…" + last if room > 4 and self.length(last) < max(2.2, room / 3) else "…"
         return text[: self.fitting(text, room - self.length(tail))].rstrip() + tail
 
     def fitting(self, text: str, room: float) -> int:

@@ -105,7 +105,8 @@ class PowersView(MatrixView[PowersStory]):
             ],
             colors=[cast.color(state) for state in starts],
             x=Scale(0, story.last, whole=True),
-            title=f"Chance of being at {story.cast.symbol(story.target)}",
+            title=f"Chance of being at {story.cast.symbol(story.target)}"
+            + cast.among(starts, "starts") * (box.width > 700),
         )
         self.add(self.traces)
 

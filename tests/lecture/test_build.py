@@ -232,3 +232,12 @@ def test_watching_rebuilds_on_save_and_survives_a_fault(lecture, tmp_path):
             assert len(pictures(tmp_path / "week.mp4")) == 10
         finally:
             process.send_signal(signal.SIGTERM)
+
+
+def test_one_clip_does_not_replace_a_whole_site(lecture, tmp_path):
+    path, site = lecture(LECTURE), tmp_path / "site"
+    render_lecture(path, output=f"{site}/", jobs=1)
+    before = sorted(site.rglob("*"))
+    with pytest.raises(InputError, match="holds a whole lecture"):
+        render_lecture(path, output=f"{site}/", only=3)
+    assert sorted(site.rglob("*")) == before

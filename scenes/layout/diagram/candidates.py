@@ -151,7 +151,9 @@ def _rings(brief: Brief) -> Iterator[Candidate]:
     seats = patterns.ring(count, float(np.clip(brief.aspect, 1 / limit, limit)))
     as_given = patterns.in_order(seats, skeleton.order)
     ring = Candidate(as_given, give=1.7 if count < 7 else 1.15)
-    if not skeleton.is_cycle and count <= _MOST_SEATED:
+    if not skeleton.is_cycle and brief.placement.layout == "ring":
+        ring = replace(ring, spots=seats)
+    elif not skeleton.is_cycle and count <= _MOST_SEATED:
         ring = replace(ring, spots=seat(skeleton, seats))
     yield ring
     if count in (3, 5, 6):

@@ -16,7 +16,7 @@ from markovreel.scenes.layout.diagram.sizes import Sizes
 from markovreel.scenes.layout.plane import Spots, compass, corners, extent, middle, overflow
 
 _EDGE = 6
-_TANGLED = 9.0
+_TANGLED = 2.0
 _BETWEEN_CLASSES = 44
 """Room for a region round each."""
 _LONGEST_SIDE = 620
@@ -167,7 +167,7 @@ class Attempt:
         name_spots = spots[count:] if brief.names_outside else nodes.centres
         widths, heads = np.full(len(arrows), sizes.line), np.full(len(arrows), sizes.head)
         if not self._labelled:
-            widths = sizes.line * (0.55 + 1.1 * chain.probabilities)
+            widths = sizes.line * (0.35 + 1.3 * np.sqrt(chain.probabilities))
             heads = sizes.head * (0.85 + 0.4 * chain.probabilities)
         heads[self._is_loop] = np.minimum(heads[self._is_loop], 0.85 * sizes.loop)
         tangle = self._tangle(arrows)
