@@ -11,7 +11,8 @@ from markovreel.scenes.files.yuv import YuvEncoder
 
 # A fixed quantiser needs no look-ahead, which is half of x264's work on frames that barely change.
 # Searching between pixels (subme) is a quarter of the rest, and gains little on flat drawings.
-_X264 = "trellis=1:subme=0:bframes=0:scenecut=0:weightp=0"
+# Small moving dots need small blocks and a wide search.
+_X264 = "trellis=1:subme=0:me=umh:partitions=all:bframes=0:scenecut=0:weightp=0"
 
 
 def write_mp4(

@@ -11,6 +11,7 @@ _VP9 = {
     "deadline": "realtime",
     "cpu-used": "8",
     "row-mt": "1",
+    "tile-columns": "1",
     "lag-in-frames": "0",
     "tune-content": "screen",
     "static-thresh": "100",
