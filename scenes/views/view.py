@@ -53,7 +53,7 @@ class View(Part, Generic[SceneStory]):
         raise NotImplementedError
 
     def seek(self, time: float) -> None:
-        now = self.story.timeline.at(time)
+        now = self.story.timeline.at(float(time))
         self.draw(now)
         if not self.story.options.no_captions:
             self._caption.write(now.beat.caption).show(_caption_opacity(now))
