@@ -19,6 +19,13 @@ SURFER = '[[clip]]\nscene = "surfer"\n'
 CARD = '[[clip]]\ncard = "text"\n'
 
 
+def test_version_1_keeps_the_names_of_its_beats(tmp_path):
+    path = VERSION_1.with_name("version-1-beats.toml")
+    takes = checked_takes(read_lecture(path, {}).clips, Cache.of_user(), tmp_path)
+    captions = [cue.caption for take in takes for cue in take.record.cues]
+    assert captions.count("Kept") == path.read_text("utf-8").count('"Kept"') > 100
+
+
 def test_a_version_1_file_keeps_its_meaning():
     lecture = read_lecture(VERSION_1, {})
     title, section, surfer, board, text, question, video, manim, recap = lecture.clips
