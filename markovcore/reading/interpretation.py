@@ -124,15 +124,15 @@ def _mostly_fit(sums: Sums, whole: int) -> bool:
 
 
 def _refuse_thousands(weights: Weights) -> None:
-    with_commas = [text for text in weights.spellings or () if "," in text]
+    spellings = weights.spellings or ()
+    with_commas = [text for text in spellings if "," in text]
     if with_commas and all(map(_THOUSANDS.fullmatch, with_commas)):
         text = with_commas[0]
         raise InputError(
             f"{quoted(text)} may be {text.replace(',', '')} or {text.replace(',', '.')}. "
             "Write the numbers without commas."
         )
-    spellings = weights.spellings or ()
-    with_points = [text for text in spellings if "." in text] * weights.may_be_grouped
+    with_points = [text for text in spellings if "." in text and weights.may_be_grouped]
     # If all have a point, both readings give the same proportions.
     if 0 < len(with_points) < len(spellings) and all(map(_THOUSANDS.fullmatch, with_points)):
         text = with_points[0]

@@ -108,7 +108,7 @@ def _over(level: int) -> np.ndarray:
 
 @lru_cache(maxsize=16)
 def _stamp(radius: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """A dot's pixels, faintest first, so that where dots overlap the strongest is left."""
+    """A dot's pixels, faintest first, so that the solid middles are stamped last."""
     reach = math.ceil(radius)
     mask = shape_mask(circles((0, 0), radius), 0, cairo.Matrix(), (-reach, -reach, reach, reach))
     pixels = np.frombuffer(mask.surface.get_data(), np.uint8).reshape(2 * reach, -1)

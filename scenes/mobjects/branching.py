@@ -7,7 +7,7 @@ import numpy as np
 
 from markovcore.chain import Chain
 from markovreel.scenes.layout.box import Box
-from markovreel.scenes.layout.curves import arrowheads, join, rounded, segments
+from markovreel.scenes.layout.curves import arrowheads, rounded, segments
 from markovreel.scenes.mobjects.axes import HEADING, heading
 from markovreel.scenes.mobjects.ink import Label, Panel, Part, Shape
 from markovreel.scenes.stories.timeline import smooth
@@ -85,7 +85,7 @@ class Branching(Panel):
             necks = tips - 10 * ways / np.hypot(*ways.T)[:, None]
             color = self._theme.accent if step <= index + 1 else self._theme.line
             shafts.draw(segments(ends[:, 0], necks))
-            heads.draw(join(*(arrowheads(*each, 15) for each in zip(tips, ways, strict=True))))
+            heads.draw(arrowheads(tips, ways, 15))
             for shape in (shafts, heads):
                 shape.paint(color).show(smooth(amount / 0.3))
             self._rows[index + 1].show(smooth((amount - 0.6) / 0.4))

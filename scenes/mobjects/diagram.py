@@ -108,12 +108,12 @@ class Diagram(Panel):
         self._area_shares = (nodes.radii / nodes.radii.max()) ** 2
         self.traffic = self.put(Part())
         """For what moves over the nodes, and under the names that stand beside them."""
-        self._speck_names = self.put(
+        self._names_apart = self.put(
             Part(Shape(theme.background, join(*map(plate, apart.values()))))
         )
         for state, tag in apart.items():
             color = theme.text if own[state] else self._own_colors[state]
-            self._speck_names.add(tag_label(theme, tag, color, bold=True))
+            self._names_apart.add(tag_label(theme, tag, color, bold=True))
 
     def __getitem__(self, key: Any) -> Any:
         """Where nodes or arrows are drawn in batches, this is a copy in the same place."""
@@ -177,7 +177,7 @@ class Diagram(Panel):
         for batch, span in (
             (self._specks, _NODES_APPEAR),
             (self._web, _ARROWS_APPEAR),
-            (self._speck_names, _LABELS_APPEAR),
+            (self._names_apart, _LABELS_APPEAR),
         ):
             if batch is not None:
                 batch.show(self._appeared(span))

@@ -11,7 +11,6 @@ from markovreel.scenes.layout.plane import Spots, overflow, unit
 from markovreel.scenes.mobjects.diagram import Diagram
 from markovreel.scenes.mobjects.diagram_nodes import plate, tag_label
 from markovreel.scenes.mobjects.ink import Part, Shape
-from markovreel.scenes.style.colors import Color
 from markovreel.scenes.style.numbers import link_label
 from markovreel.scenes.style.typeset import SMALLEST, Block, typeset
 
@@ -25,16 +24,10 @@ _MOST_WRITTEN = 12
 class Spotlight(Part):
     """Add it above the diagram. Its words may cover nameless nodes and arrows, but no others."""
 
-    def __init__(
-        self,
-        diagram: Diagram,
-        states: Sequence[int],
-        links: Sequence[int] = (),
-        color: Color | None = None,
-    ) -> None:
+    def __init__(self, diagram: Diagram, states: Sequence[int], links: Sequence[int] = ()) -> None:
         """`states` get rings and names, and `links` their chances, unless the diagram has those."""
         super().__init__()
-        self._diagram, self._color = diagram, color or diagram.cast.theme.accent
+        self._diagram, self._color = diagram, diagram.cast.theme.accent
         drawing, nodes = diagram.drawing, diagram.drawing.nodes
         states, named = list(dict.fromkeys(states)), list(drawing.names)
         margins = np.maximum(_LEAST_RING - nodes.radii, _MARGIN)
@@ -44,7 +37,7 @@ class Spotlight(Part):
         few = states[:_MOST_WRITTEN]
         self._taken += [(nodes.centres[s], nodes.halves[s] + margins[s] * (1 + 1j)) for s in few]
         outlines = (diagram.outline(state, margins[state]) for state in states)
-        self.rings = self.put(Shape(self._color, join(*outlines), width=4))
+        self.add(Shape(self._color, join(*outlines), width=4))
         self.words = self.put(Part())
         for state in few:
             if state not in named:

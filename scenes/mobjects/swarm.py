@@ -39,8 +39,6 @@ class Swarm(Dots):
         self._delays = _STAGGER * (ranks * 0.7548776662 % 1)
         self._lanes = polar(ranks * 2.0, _LANE * np.sqrt(ranks * 0.5698402910 % 1))
         self._seats = lru_cache(maxsize=3)(self._seat_offsets)
-        self.under_way: Ints = np.empty(0, np.intp)
-        """Those who are out on an arrow to another state."""
         self._moment: tuple[int, int, float] | None = None
 
     def move(
@@ -51,11 +49,10 @@ class Swarm(Dots):
             return self
         self._moment = before, after, progress
         sources, targets = self._states[before], self._states[after]
-        own = np.clip((progress - self._delays) / (1 - _STAGGER), 0, 1)
+        own = self._own_progress(progress)
         resting = self._diagram.centres.take(np.where(own < 1, sources, targets), axis=0)
         places = resting + np.where((own < 1)[:, None], self._seats(before), self._seats(after))
         moving = np.flatnonzero((own > 0) & (own < 1))
-        self.under_way = np.flatnonzero((np.abs(own - 0.5) < 0.22) & (sources != targets))
         if len(moving):
             t = own[moving]
             t = t * t * (3 - 2 * t)
@@ -70,6 +67,14 @@ class Swarm(Dots):
                 + (1 - leaving - arriving) * self._lanes.take(moving, axis=0)
             )
         return self.place(places)
+
+    def under_way(self, before: int, after: int, progress: float) -> Bools:
+        """Those who are out on an arrow to another state."""
+        leaving = self._states[before] != self._states[after]
+        return np.asarray(leaving & (np.abs(self._own_progress(progress) - 0.5) < 0.22))
+
+    def _own_progress(self, progress: float) -> Floats:
+        return np.asarray(np.clip((progress - self._delays) / (1 - _STAGGER), 0, 1))
 
     def _seat_offsets(self, row: int) -> Floats:
         """Each walker's place in a sunflower spiral, whose area is in proportion to the count."""

@@ -76,15 +76,7 @@ class Traces(Axes):
         ]
         self._plates = Shape(theme.background)
         self.names = self.put(Part(self._plates, *self._names))
-        # In a time-lapse, names that rode a zigzag would flicker, so they follow its average.
-        self._name_paths = np.array(self._corners)[:, :, 1]
-        if len(self.steps) > _MOST_RIDDEN:
-            averaged = _running_means(self._name_paths, len(self.steps) // 8)
-            closing = np.linspace(0, 1, len(self.steps)) ** 12
-            averaged += closing * (self._name_paths[:, -1:] - averaged)
-            # The first few steps are shown slowly.
-            riding = np.interp(np.arange(len(self.steps)), (4, 8), (1, 0))
-            self._name_paths = averaged + riding * (self._name_paths - averaged)
+        self._name_paths = _steadied(np.array(self._corners)[:, :, 1])
         self._name_spacing = max(_NAME_SPACING, size + 2)
         self._reached: float | None = None
         self.grow_to(self.steps[-1])
@@ -129,7 +121,16 @@ class Traces(Axes):
             self._plates.draw(join(*plates) if begun and x < self.plot.right else NOTHING)
 
 
-def _running_means(rows: Floats, reach: int) -> Floats:
-    padded = np.pad(rows, ((0, 0), (reach, reach)), "reflect")
+def _steadied(heights: Floats) -> Floats:
+    """In a time-lapse, names that rode a zigzag would flicker, so they follow its average."""
+    count = heights.shape[1]
+    if count <= _MOST_RIDDEN:
+        return heights
+    reach = count // 8
+    padded = np.pad(heights, ((0, 0), (reach, reach)), "reflect")
     weights = np.hanning(2 * reach + 3)[1:-1]
-    return np.array([np.convolve(row, weights / weights.sum(), "valid") for row in padded])
+    averaged = np.array([np.convolve(row, weights / weights.sum(), "valid") for row in padded])
+    averaged += np.linspace(0, 1, count) ** 12 * (heights[:, -1:] - averaged)
+    # The first few steps are shown slowly.
+    riding = np.interp(np.arange(count), (4, 8), (1, 0))
+    return np.asarray(averaged + riding * (heights - averaged))

@@ -20,7 +20,7 @@ from markovreel.scenes.options.declare import option
 from markovreel.scenes.stories.story import Story, Table
 from markovreel.scenes.stories.timeline import Beat
 from markovreel.scenes.stories.verdicts import conditions, perron_frobenius, ranked, stride_for
-from markovreel.scenes.stories.words import counted, entry, listed
+from markovreel.scenes.stories.words import counted, entry, listed, short_entry
 from markovreel.scenes.style.numbers import decimal, percent, probability, superscript
 
 SLOW_TURNS = 3
@@ -62,7 +62,7 @@ class BoardStory(Story[BoardOptions]):
         self.stride = stride_for(walk, self.start)
         self.steps = options.steps or self._enough_turns()
         self.final = distributions(walk, self.start, [self.steps])[0]
-        self.early_bars = distributions(walk, self.start, range(SLOW_TURNS))[:, : options.squares]
+        self.early = exact_distributions(walk, self.start, range(min(SLOW_TURNS, self.steps) + 1))
         self.conditions = [] if self.board.quits else conditions(walk)
 
     def _enough_turns(self) -> int:
@@ -87,13 +87,11 @@ class BoardStory(Story[BoardOptions]):
         """For each slow turn, the squares in reach, in the board's order, with their chances."""
         squares, first = self.options.squares, self.options.start
         behind = squares // 2 * any(move.startswith("-") for move in self.board.moves)
-        turns = range(min(SLOW_TURNS, self.steps) + 1)
         rows = []
-        for row in exact_distributions(self.walk, self.start, turns):
+        for row in self.early:
             reached = np.flatnonzero(row.values).tolist()
             reached.sort(key=lambda s: (s - first + behind) % squares if s < squares else s)
-            texts = {s: entry(row, s) for s in reached}
-            rows.append({s: t if len(t) <= 5 else decimal(row.values[s]) for s, t in texts.items()})
+            rows.append({square: short_entry(row, square) for square in reached})
         return rows
 
     def measure(self, rows: Floats) -> Floats:

@@ -21,7 +21,7 @@ from markovreel.scenes.stories.sums import MOST_TERMS, Sum
 from markovreel.scenes.stories.timeline import Beat
 from markovreel.scenes.stories.verdicts import stride_for
 from markovreel.scenes.stories.words import counted, described, entry, links_described
-from markovreel.scenes.style.entries import is_exactly
+from markovreel.scenes.style.entries import equated, is_exactly
 from markovreel.scenes.style.numbers import decimal, link_label
 
 _SLOW_STEPS = 3
@@ -131,8 +131,9 @@ class EvolutionStory(MatrixStory[EvolutionOptions]):
                 for k in links[:MOST_TERMS].tolist()
             ]
             result = str(texts[state])
-            sign = "= " if is_exactly(result, after.numbers[state]) else "≈ "
-            closing = f"{result[0]} {result[1:]}" if result[0] in "<>" else sign + result
+            closing = equated(result, after.numbers[state])
+            if result[0] in "<>":
+                closing = f"{result[0]} {result[1:]}"
             sums[state] = Sum(
                 f"Into {self.cast.symbol(state)}:", terms, closing, len(links) > MOST_TERMS
             )

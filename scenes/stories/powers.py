@@ -26,7 +26,7 @@ from markovreel.scenes.stories.sums import Sum
 from markovreel.scenes.stories.timeline import Beat
 from markovreel.scenes.stories.verdicts import class_periods, stride_for
 from markovreel.scenes.stories.words import entry, links_described
-from markovreel.scenes.style.entries import Texts, entries_of, is_exactly
+from markovreel.scenes.style.entries import Texts, entries_of, equated, is_exactly
 from markovreel.scenes.style.numbers import decimal, link_label, probability, superscript
 
 _MOST_SHOWN = 40
@@ -189,7 +189,7 @@ class PowersStory(MatrixStory[PowersOptions]):
         total = sum(chances[first] * chances[second] for first, second in self.routes)
         text = str(self.spelled(np.array([total]))[0])
         text = probability(float(total)) if text[0] in "<>" else text
-        closing = f"{'=' if is_exactly(text, total) else '≈'} {text}"
+        closing = equated(text, total)
         opening = f"{self.entry_name(*self.ends, 'P²')} ="
         return Sum(opening, terms, closing, len(self.routes) > _MOST_ROUTES)
 
@@ -205,7 +205,7 @@ class PowersStory(MatrixStory[PowersOptions]):
         text = str(self.spelled(np.array([least]))[0])
         if not is_exactly(text, least):
             text = probability(float(least))
-        return f"{'=' if is_exactly(text, least) else '≈'} {text}"
+        return equated(text, least)
 
     def tell(self) -> Iterator[Beat]:
         cast, positive = self.cast, self.positive
@@ -294,9 +294,9 @@ class PowersStory(MatrixStory[PowersOptions]):
         if not self.shape.forgets_start:
             return Sum("The limit depends on the start")
         text, name = entry(self.shares, self.target), self.cast.symbol(self.target)
-        sign = "=" if is_exactly(text, self.shares.numbers[self.target]) else "≈"
+        limit = equated(text, self.shares.numbers[self.target])
         chance = f"Pⁿ(i, {name})" if self.by_rows else f"Pⁿ({name}, i)"
-        return Sum(f"For every start i, {chance} → {self.cast.share(self.target)} {sign} {text}")
+        return Sum(f"For every start i, {chance} → {self.cast.share(self.target)} {limit}")
 
     def _tell_why(self) -> Iterator[Beat]:
         if not (self.spread and self.positive):

@@ -26,6 +26,7 @@ from markovreel.scenes.stories.words import (
     is_web,
     links_described,
     listed,
+    short_entry,
     states_listed,
     teleport_rule,
 )
@@ -161,8 +162,7 @@ class SurferStory(Story[SurferOptions]):
 
     def _ranking(self) -> str:
         leaders = np.flatnonzero(self.places == 0)
-        share = entry(self.exact, self.order[0])
-        share = share if len(share) <= 5 else decimal(self.exact.values[self.order[0]])
+        share = short_entry(self.exact, self.order[0])
         opening = "In the long run"
         if np.count_nonzero(self.outlook.weights.values) > 1:
             opening = "Averaged over those classes,"

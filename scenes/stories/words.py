@@ -8,7 +8,7 @@ from markovcore.chain import Chain, Ints
 from markovcore.vector import Vector
 from markovcore.walk import Walk
 from markovreel.scenes.style.cast import Cast
-from markovreel.scenes.style.numbers import as_typed, link_label, probability
+from markovreel.scenes.style.numbers import as_typed, decimal, link_label, probability
 
 _LONGEST_LIST = 60
 
@@ -36,6 +36,12 @@ def states_listed(cast: Cast, states: Sequence[int] | Ints, at_most: int = 5) ->
 def entry(vector: Vector, state: int) -> str:
     """One probability of a distribution, as a fraction if it is a short one."""
     return chance_text(vector, state, certain=np.count_nonzero(vector.values) == 1)
+
+
+def short_entry(vector: Vector, state: int) -> str:
+    """Like `entry`, but a decimal if the fraction has more than five characters."""
+    text = entry(vector, state)
+    return text if len(text) <= 5 else decimal(vector.values[state])
 
 
 def chance_text(vector: Vector, state: int, *, certain: bool) -> str:

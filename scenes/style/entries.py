@@ -53,6 +53,11 @@ def is_exactly(text: str, number: Fraction | float) -> bool:
         return False
 
 
+def equated(text: str, number: Fraction | float) -> str:
+    """`text` after its sign: "= 1/4", "≈ 0.333"."""
+    return f"{'=' if is_exactly(text, number) else '≈'} {text}"
+
+
 def uses_fractions(chain: Chain) -> bool:
     """Whether results should be fractions: not if the chain was typed in decimals."""
     return not any("." in text or "%" in text for text in chain.typed or ())

@@ -182,7 +182,7 @@ class AbsorptionView(View[AbsorptionStory]):
         step = self.story.timeline.steps[now.after] - (now.blend < 1)
         stopped = int(self.stop_times.searchsorted(step, "right"))
         self.walking.place(places[stopped:])
-        self.travelling.place(places[self.swarm.under_way])
+        self.travelling.place(places[self.swarm.under_way(arrival - 1, arrival, now.blend)])
         for pile, members in zip(self.piles, self.members, strict=True):
             pile.place(self.seats[members[: members.searchsorted(stopped)]])
         self.walkers.show(now.ease("question", 0.2))

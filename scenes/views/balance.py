@@ -20,7 +20,7 @@ from markovreel.scenes.mobjects.sum_line import SumLine
 from markovreel.scenes.stories.balance import BalanceStory
 from markovreel.scenes.stories.sums import Sum
 from markovreel.scenes.stories.timeline import Moment
-from markovreel.scenes.style.entries import Texts, entries_of, is_exactly, over_one_denominator
+from markovreel.scenes.style.entries import Texts, entries_of, equated, over_one_denominator
 from markovreel.scenes.views.matrices import MatrixView, turn_of
 
 _TRAVEL = 2.0
@@ -81,7 +81,7 @@ class BalanceView(MatrixView[BalanceStory]):
         states, box, note = self.excerpt(box, Equations.room_for)
         shares = over_one_denominator(story.pi.numbers)[states].tolist()
         answers = [
-            ("" if text[0] in "<>" else "= " if is_exactly(text, share) else "≈ ") + text
+            text if text[0] in "<>" else equated(text, share)
             for text, share in zip(shares, story.pi.numbers[states], strict=True)
         ]
         self.equations = Equations(story.cast, box, states, answers)

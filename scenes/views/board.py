@@ -92,7 +92,7 @@ class BoardView(View[BoardStory]):
         """The mass that each move carries on this turn, before any jump."""
         story, board = self.story, self.story.board
         carried: dict[tuple[int, int], float] = {}
-        here = story.early_bars[turn]
+        here = story.early[turn].values[: board.squares]
         for square in np.flatnonzero(here).tolist():
             staying = here[square] * (1 - board.quits.get(square, 0))
             for landing, weight in zip(board.landings(square), board.weights, strict=True):
@@ -115,8 +115,9 @@ class BoardView(View[BoardStory]):
             self.chart.show(now.ease("question", 1.1))
         else:
             following = "long-run" if story.steps > SLOW_TURNS else "outcome"
-            self.close_up.grow_to(now.position)
             self.close_up.show(now.ease("question", 1.1) * (1 - now.ease(following, 0, 0.3)))
+            if self.close_up.visibility:
+                self.close_up.grow_to(now.position)
             self.chart.show(now.ease(following, 0.3, 0.3))
         settled = now.ease("outcome") if story.outlook.converges else 0
         self.track.set_values(

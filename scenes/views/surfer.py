@@ -16,7 +16,7 @@ from markovreel.scenes.mobjects.walker import CLEARANCE, Walker
 from markovreel.scenes.stories.surfer import SurferStory
 from markovreel.scenes.stories.timeline import Moment, smooth
 from markovreel.scenes.stories.words import entry
-from markovreel.scenes.style.entries import is_exactly
+from markovreel.scenes.style.entries import equated
 from markovreel.scenes.style.numbers import decimal, link_label, probability
 from markovreel.scenes.style.rows import Rows
 from markovreel.scenes.views.view import View
@@ -32,10 +32,8 @@ class SurferView(View[SurferStory]):
         self.surfer = self.diagram.traffic.put(Walker(self.theme, self.diagram))
         early = story.path.states[: len(story.slow_hops) + 1].tolist()
         self.visited = [
-            self.put(Spotlight(self.diagram, early[hop : hop + 2])) for hop in story.slow_hops
+            self.put(Spotlight(self.diagram, early[hop : hop + 2]).words) for hop in story.slow_hops
         ]
-        for spotlight in self.visited:
-            spotlight.rings.show(0)
 
         divide = side.columns if side.width > 2 * side.height else side.rows
         upper, lower = divide(0.44, 0.56, gap=28)
@@ -95,7 +93,9 @@ class SurferView(View[SurferStory]):
             names = max(self.theme.width_of(name, 30, True) for name in rows.names)
             if box.width - min(names, 0.32 * box.width) > 690:
                 pairs = zip(exact, columns["exact"], strict=True)
-                columns["exact"] = [_equated(a, b) if "/" in a else b for a, b in pairs]
+                columns["exact"] = [
+                    f"{a} {equated(b, Fraction(a))}" if "/" in a else b for a, b in pairs
+                ]
         columns["observed"] = [decimal(value) for value in self.observed]
         own = len(rows.states)
         self.ranking = self.put(
@@ -159,10 +159,6 @@ class SurferView(View[SurferStory]):
         if (taken := self.story.link_taken(step)) is not None:
             lit[taken] = on * smooth((1 - now.blend) / 0.1)
         return lit
-
-
-def _equated(fraction: str, rounded: str) -> str:
-    return f"{fraction} {'=' if is_exactly(rounded, Fraction(fraction)) else '≈'} {rounded}"
 
 
 class SurferScene(StoryScene):
