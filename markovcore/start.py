@@ -35,7 +35,7 @@ def parse_start(text: str | None, walk: Walk, place: str = "Start") -> Vector:
 
     place = f"{place} '{text}'"
     items = [item.strip() for item in text.strip().strip("[]()").split(",")]
-    if len(items) > 1 and all(map(_NUMBER.fullmatch, items)) and not _are_states(items, walk):
+    if len(items) > 1 and all(map(_NUMBER.fullmatch, items)) and not _are_states(text, walk):
         if len(items) != n:
             raise InputError(
                 f"{place} has {len(items)} numbers for {n:,} states. Give one for each, "
@@ -51,8 +51,9 @@ def parse_start(text: str | None, walk: Walk, place: str = "Start") -> Vector:
     return _vector(n, dict(zip(states, shares, strict=True)))
 
 
-def _are_states(items: list[str], walk: Walk) -> bool:
+def _are_states(text: str, walk: Walk) -> bool:
     """Whether numbers name states. With two states, 0,1 is a distribution whatever their names."""
+    items = [item.strip() for item in text.split(",")]
     is_distribution = len(walk) == 2 and set(items) == {"0", "1"}
     return (
         len(set(items)) == len(items) and {*items} <= {*walk.chain.states} and not is_distribution

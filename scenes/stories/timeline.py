@@ -79,6 +79,7 @@ class Timeline:
         ]
 
         steps, self.tick_starts, self.tick_ends = [0], [], []
+        self.slow_ticks: list[bool] = []
         for beat, start, length, pace in zip(
             beats, self.starts, self.lengths, self.paces, strict=True
         ):
@@ -88,7 +89,9 @@ class Timeline:
                 jumps = _jumps(beat.step - steps[-1], room, stride)
                 # Slow steps rest in between, so that each can be seen with its numbers.
                 spell = (last - first) / len(jumps)
-                rest = min(_REST_SHARE * spell, _LONGEST_REST) * (spell > _SLOW_TICK)
+                slow = spell > _SLOW_TICK
+                rest = min(_REST_SHARE * spell, _LONGEST_REST) * slow
+                self.slow_ticks += [slow] * len(jumps)
                 edges = np.linspace(first, last + rest, len(jumps) + 1)
                 self.tick_starts += edges[:-1].tolist()
                 self.tick_ends += (edges[1:] - rest).tolist()
@@ -149,12 +152,9 @@ class Moment:
     @property
     def settled(self) -> float:
         """The opacity for numbers: they fade while a slow step is under way and neither is true."""
-        line = self.timeline
-        if self.blend in (0, 1):
+        if self.blend in (0, 1) or not self.timeline.slow_ticks[self.before]:
             return 1.0
-        length = line.tick_ends[self.before] - line.tick_starts[self.before]
-        slow = length > _SLOW_TICK * (1 - _REST_SHARE)
-        return smooth((abs(2 * self.blend - 1) - 0.3) / 0.6) if slow else 1.0
+        return smooth((abs(2 * self.blend - 1) - 0.3) / 0.6)
 
     @property
     def step(self) -> int:

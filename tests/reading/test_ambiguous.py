@@ -68,6 +68,7 @@ def test_loops_left_out_are_not_scaled_away(text):
     ("chain", "text", "shares"),
     [
         ("swap", "1,2", [0.5, 0.5]),
+        ("swap", "[1,2]", [1 / 3, 2 / 3]),
         ("swap", "1,3", [0.25, 0.75]),
         ("ruin:3", "0,1", [0.5, 0.5, 0, 0]),
         ("ruin:3", "0,1,0,0", [0, 1, 0, 0]),

@@ -57,3 +57,9 @@ def test_slow_steps_rest_and_hide_their_numbers_while_they_switch():
     assert [now.settled for now in switches[:3]] == [0, 0, 0]
     assert all(now.settled == 1 for now in moments if now.reached("fast"))
     assert timeline.tick_starts[1] - timeline.tick_ends[0] > 0.5
+
+
+def test_numbers_stay_lit_through_steps_too_quick_to_rest():
+    timeline = Timeline([Beat("lapse", "", 8, 100)], Fraction(60), ticks_per_second=1.6)
+    times = map(timeline.frame_time, range(timeline.frame_count))
+    assert {timeline.at(time).settled for time in times} == {1}
