@@ -34,6 +34,7 @@ class Branching(Panel):
         self.tiles: list[dict[int, Box]] = []
         self.chances: list[list[Label]] = []
         self._rows: list[Part] = []
+        self._unknowns: list[Part] = []
         self._arrows: list[tuple[Shape, Shape, np.ndarray]] = []
         for step, reach in enumerate(rows):
             y = body.top - _TILE_HEIGHT / 2 - step * drop
@@ -43,9 +44,11 @@ class Branching(Panel):
                 s: Box.around((x, y), width, _TILE_HEIGHT) for s, x in zip(reach, xs, strict=True)
             }
             if step:
+                self._add_unknown(theme, Box.around((body.centre[0], y), body.width, _TILE_HEIGHT))
                 self._add_arrows(theme, chain, self.tiles[-1], tiles)
             at = box.left, y
-            row = Part(Label(theme, f"{unit} {step}", at, size=26, color=theme.muted, align="left"))
+            self.add(Label(theme, f"{unit} {step}", at, size=26, color=theme.muted, align="left"))
+            row = Part()
             self.chances.append([])
             for state, tile in tiles.items():
                 room = tile.width - 6
@@ -63,6 +66,11 @@ class Branching(Panel):
         most = int((box.height - HEADING - 10 - _TILE_HEIGHT) / _LEAST_DROP) + 1
         fit = [len(reach) * _LEAST_PITCH <= box.width - _ROW_NAMES for reach in rows]
         return min(most, [*fit, False].index(False))
+
+    def _add_unknown(self, theme: Theme, box: Box) -> None:
+        """Holds the place of a row that is still to come."""
+        mark = Label(theme, "?", box.centre, size=34, color=theme.muted)
+        self._unknowns.append(self.put(Part(Shape(theme.surface, rounded(box, 12)), mark)))
 
     def _add_arrows(
         self, theme: Theme, chain: Chain, above: Mapping[int, Box], below: Mapping[int, Box]
@@ -88,5 +96,6 @@ class Branching(Panel):
             heads.draw(arrowheads(tips, ways, 15))
             for shape in (shafts, heads):
                 shape.paint(color).show(smooth(amount / 0.3))
+            self._unknowns[index].show(1 - smooth(amount / 0.5))
             self._rows[index + 1].show(smooth((amount - 0.6) / 0.4))
         return self

@@ -18,6 +18,7 @@ from markovcore.walk import Walk, point_mass
 from markovreel.scenes.options.chains import chain_argument
 from markovreel.scenes.options.declare import option
 from markovreel.scenes.options.diagrams import DiagramOptions
+from markovreel.scenes.stories.absorption_words import roughly
 from markovreel.scenes.stories.starts import DEAD_ENDS_KEEP, start_named
 from markovreel.scenes.stories.story import Story, Table
 from markovreel.scenes.stories.timeline import Beat
@@ -327,7 +328,7 @@ class ClassesStory(Story[ClassesOptions]):
         chance = entry(weights, likeliest)
         if chance == probability(1.0):
             return f"The walk is all but certain to end in {home}. {fate}"
-        return f"The walk ends in {home} with chance {chance}. {fate}"
+        return f"The walk ends in {home} with chance {roughly(weights, likeliest, entry)}. {fate}"
 
     def tables(self) -> Iterator[Table]:
         shape = self.shape

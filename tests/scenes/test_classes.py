@@ -143,3 +143,8 @@ def test_many_classes_share_tiles_that_still_hold_all_the_probability():
 def test_a_colour_given_to_a_state_goes_to_its_class():
     story = story_of(colors="D=#ffffff")
     assert [state for state in range(9) if story.cast.color(state) == "#ffffff"] == [2, 3, 4, 5]
+
+
+def test_a_rounded_chance_is_not_given_as_exact():
+    story = view_of("classes", chain="ruin:10,0.45").story
+    assert "with chance about 0.732" in story.timeline.beats[-1].caption
